@@ -1,0 +1,5 @@
+"""The one exception that the command shows without a traceback."""
+
+
+class CourseError(Exception):
+    """Something that the user can put right. The message names the cause and the remedy."""

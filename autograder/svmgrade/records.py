@@ -1,0 +1,59 @@
+"""What passes between the stages of grading: intake, marking, results."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+Status = Literal["correct", "wrong", "error", "timeout", "not_attempted", "unmarked"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One cell of a student's file. Either id may be missing, repeated or wrong."""
+
+    kind: Literal["code", "markdown"]
+    source: str
+    id: str = ""
+    grade_id: str = ""
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One student's work on one lesson or, with `problem`, a file that cannot be graded."""
+
+    student: str
+    lesson: str  # empty where the file does not tell
+    origin: str  # the file's path within what the instructor gave
+    content: bytes = b""  # the file as it was handed in
+    cells: tuple[Cell, ...] = ()
+    name: str = ""  # the student's name, where the LMS gives one
+    submitted_at: datetime | None = None
+    late: bool = False  # by the LMS's own flag
+    notes: tuple[str, ...] = ()
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The outcome of one graded cell. The student may see all of it."""
+
+    grade_id: str
+    exercise: str  # the function's name, or a written answer's grade id
+    status: Status
+    score: float | None  # None while a written answer is unmarked
+    max_score: float
+    mistake: str = ""
+    message: str = ""
+    example: str = ""  # the failing visible case, as text
+    picture: bytes = b""  # the same, as a PNG
+    picture_alt: str = ""
+
+
+@dataclass(frozen=True)
+class Marking:
+    """A submission's marks or, with `problem`, why the grader could give none."""
+
+    marks: tuple[Mark, ...] = ()
+    answers: dict[str, str] = field(default_factory=dict)  # grade id: what the student wrote
+    notes: tuple[str, ...] = ()
+    problem: str = ""
