@@ -1,0 +1,177 @@
+"""Lay a picture out on a page: axes, titles, legend, caption, and panels side by side."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+
+from . import grids, lettering  # noqa: F401 (grids registers its layers with `trace`)
+from .layers import Image
+from .scene import Panels, Picture, Scene, Ticks
+from .strokes import Area, Box, Cells, Group, Lines, Marks, Page, Stroke, Words
+from .tracing import trace
+from .view import View, view_of
+
+#: The most room for one pair of axes, by the number of panels in a row.
+ROOM = {1: (500, 340), 2: (320, 270), 3: (215, 205)}
+EDGE = 8
+
+Legend = dict[str, list[Stroke]]
+
+
+def page(picture: Picture) -> Page:
+    """Everything that there is to draw for a scene or for panels."""
+    if isinstance(picture, Scene):
+        scenes, columns = [picture.but(caption="")], 1
+    else:
+        assert isinstance(picture, Panels)
+        scenes = list(picture.scenes)
+        columns = picture.columns or (2 if len(scenes) == 4 else min(3, len(scenes)))
+    room = ROOM.get(columns, (800 / columns - 50,) * 2)
+    views = [view_of(scene, *(scene.size or room)) for scene in scenes]
+    drawn = [
+        [stroke for layer in scene.layers for stroke in trace(layer, view)]
+        for scene, view in zip(scenes, views, strict=True)
+    ]
+    legends = [_legend(d) if scene.legend else {} for scene, d in zip(scenes, drawn, strict=True)]
+    shared = _shared(legends)
+    panels = [
+        _panel(scene, view, strokes, {} if shared else legend)
+        for scene, view, strokes, legend in zip(scenes, views, drawn, legends, strict=True)
+    ]
+    body = _stack([_row(panels[i : i + columns]) for i in range(0, len(panels), columns)])
+    width = max(body.width, 420 if picture.caption else 0)
+    whole = _stack([body, _key(shared, width), _paragraph(picture.caption, 13, width)])
+    return Page(whole.width + 2 * EDGE, whole.height + 2 * EDGE, _moved(whole, EDGE, EDGE))
+
+
+def _moved(part: Page, right: float, down: float) -> list[Group]:
+    return [g._replace(origin=(g.origin[0] + right, g.origin[1] + down)) for g in part.groups]
+
+
+def _stack(parts: Sequence[Page]) -> Page:
+    width, height, groups = max(part.width for part in parts), 0, []
+    for part in parts:
+        groups += _moved(part, (width - part.width) // 2, height)
+        height += part.height
+    return Page(width, height, groups)
+
+
+def _row(panels: Sequence[Page]) -> Page:
+    """Panels from left to right, with the tops of their axes level."""
+    tops = [int(panel.groups[0].origin[1]) for panel in panels]
+    width, height, groups = 0, 0, []
+    for panel, top in zip(panels, tops, strict=True):
+        groups += _moved(panel, width, max(tops) - top)
+        width, height = width + panel.width, max(height, panel.height + max(tops) - top)
+    return Page(width, height, groups)
+
+
+def _paragraph(text: str, size: float, width: float) -> Page:
+    rows = lettering.wrap(text, size, width)
+    pitch = ceil(1.4 * size)
+    words = [Words(row, width / 2, 3 + pitch * (i + 0.5), size=size) for i, row in enumerate(rows)]
+    return Page(ceil(width), pitch * len(rows) + 6 * bool(rows), [Group(words)])
+
+
+def _panel(scene: Scene, view: View, strokes: Sequence[Stroke], legend: Legend) -> Page:
+    box = view.box
+    frame, left, below = _axes(scene, view) if scene.axes else ([], 4, 6)
+    right = 16 if scene.axes else 4
+    title = _paragraph(scene.title, 14 if box.width > 250 else 12, box.width + 2 * min(left, right))
+    top = title.height + 4
+    width = left + ceil(box.width) + right
+    groups = [
+        Group(frame, (left, top)),
+        Group(sorted(strokes, key=_depth), (left, top), clip=box),
+        *_moved(title, left + (box.width - title.width) / 2, 0),
+    ]
+    axes = Page(width, top + ceil(box.height) + below, groups)
+    return _stack([axes, _key(legend, width), _paragraph(scene.caption, 12, width - EDGE)])
+
+
+def _depth(stroke: Stroke) -> int:
+    if isinstance(stroke, Area) and stroke.opacity == 1:
+        return 2  # an arrow's head belongs with its shaft
+    return [Cells, Area, Lines, Marks, Words].index(type(stroke))
+
+
+def _axes(scene: Scene, view: View) -> tuple[list[Stroke], int, int]:
+    """The grid, ticks and axis labels, and the room that they need on the left and below."""
+    box = view.box
+    xticks, yticks = _ticks(scene)
+    across = view.x.ticks(xticks, spacing=55 if box.width > 250 else 42)
+    up = [(box.height - y, words) for y, words in view.y.ticks(yticks, spacing=40)]
+    grid = [np.array([[x, 0], [x, box.height]]) for x, _ in across]
+    grid += [np.array([[0, y], [box.width, y]]) for y, _ in up]
+    # Room for three digits at least, so that the axes stay still while a slider moves.
+    left = 8 + ceil(max([24, *(lettering.width(words, 11) for _, words in up)]))
+    strokes: list[Stroke] = [
+        Lines(grid, color="faint"),
+        Lines([box.corners()[[0, 1, 2, 3, 0]]], color="light"),
+        *(Words(words, x, box.height + 12, size=11, opacity=0.75) for x, words in across),
+        *(Words(words, -6, y, size=11, align=1, opacity=0.75) for y, words in up),
+        Words(scene.xlabel, box.width / 2, box.height + 31),
+        Words(scene.ylabel, -left - 8, box.height / 2, angle=-90),
+    ]
+    return strokes, left + 18 * bool(scene.ylabel), 26 + 18 * bool(scene.xlabel)
+
+
+def _ticks(scene: Scene) -> tuple[Ticks | None, Ticks | None]:
+    """The scene's own ticks. Where it has none, a matrix's columns and rows are numbered."""
+    across: Ticks | None = None
+    up: Ticks | None = None
+    for layer in scene.layers:
+        if isinstance(layer, Image) and layer.box is None:
+            rows, columns = layer.values.shape
+            across = range(0, columns, _stride(columns))
+            up = {rows - 1 - i: str(i) for i in range(0, rows, _stride(rows))}
+    return (
+        across if scene.xticks is None else scene.xticks,
+        up if scene.yticks is None else scene.yticks,
+    )
+
+
+def _stride(count: int) -> int:
+    return next(m * 10**k for k in range(9) for m in (1, 2, 5) if count <= 8 * m * 10**k)
+
+
+def _legend(strokes: Sequence[Stroke]) -> Legend:
+    legend: Legend = {}
+    for stroke in strokes:
+        if stroke.label:
+            legend.setdefault(stroke.label, []).append(stroke)
+    return legend
+
+
+def _shared(legends: Sequence[Legend]) -> Legend:
+    """The legend that holds every panel's entries, if one does."""
+    entries = [{(label, s[0].color) for label, s in legend.items()} for legend in legends]
+    for legend, own in zip(legends, entries, strict=True):
+        if all(other <= own and (other or not own) for other in entries):
+            return legend
+    return {}
+
+
+def _key(legend: Legend, width: float) -> Page:
+    """The legend in centred rows. It lies below the axes, where it can hide nothing."""
+    rows: list[list[Page]] = []
+    for label, strokes in legend.items():
+        sample = [*_samples(strokes), Words(label, 32, 10, align=0)]
+        entry = Page(40 + ceil(lettering.width(label, 12)), 20, [Group(sample)])
+        if not rows or sum(other.width for other in rows[-1]) + entry.width > width:
+            rows.append([])
+        rows[-1].append(entry)
+    return _stack([Page(0, 0, []), *map(_row, rows)])
+
+
+def _samples(strokes: Sequence[Stroke]) -> Iterator[Stroke]:
+    for stroke in {(type(stroke), stroke.color): stroke for stroke in strokes}.values():
+        if isinstance(stroke, Area):
+            yield replace(stroke, outlines=[Box(6, 4, 22, 12).corners()])
+        elif isinstance(stroke, Lines):
+            yield replace(stroke, paths=[np.array([[6, 10], [28, 10]])])
+        elif isinstance(stroke, Marks):
+            radius = 6.5 if stroke.hollow else 4.5
+            yield replace(stroke, centers=np.array([[19, 10]]), radii=np.array([radius]))

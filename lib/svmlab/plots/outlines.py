@@ -1,0 +1,49 @@
+"""The plane geometry behind the layers: cutting polygons, hulls, balls and unbroken runs."""
+
+import numpy as np
+
+
+def cut(corners: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Cut a convex polygon where an affine function, given at its corners, is zero.
+
+    Returns the corners of the part where the function is at least 0, and the ends of the cut.
+    """
+    kept, ends = [], []
+    if np.isfinite(scores).all():
+        for i in range(len(corners)):
+            before, after = scores[i - 1], scores[i]
+            if (before >= 0) != (after >= 0):
+                share = before / (before - after)
+                ends.append(corners[i - 1] + share * (corners[i] - corners[i - 1]))
+                kept.append(ends[-1])
+            if after >= 0:
+                kept.append(corners[i])
+    return np.reshape(kept, (-1, 2)), np.reshape(ends, (-1, 2))
+
+
+def hull(points: np.ndarray) -> np.ndarray:
+    """The corners of the convex hull, in order. Points on one line give its two ends."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    points = np.unique(points[np.isfinite(points).all(axis=1)], axis=0)
+    if len(points) < 3:
+        return points
+    try:
+        return points[ConvexHull(points).vertices]
+    except QhullError:
+        along = points[:, np.ptp(points, axis=0).argmax()]
+        return points[[along.argmin(), along.argmax()]]
+
+
+def unit_ball(p: float) -> np.ndarray:
+    """Points all round the curve ‖x‖ₚ = 1, with its corners among them."""
+    angles = np.linspace(0, 2 * np.pi, 160, endpoint=False)
+    rays = np.column_stack([np.cos(angles), np.sin(angles)])
+    rays /= abs(rays).max(axis=1, keepdims=True)  # so that a large p cannot underflow
+    return rays / np.linalg.norm(rays, ord=p, axis=1, keepdims=True)
+
+
+def runs(path: np.ndarray) -> list[np.ndarray]:
+    """The stretches of a path between its NaNs."""
+    pieces = np.split(path, np.flatnonzero(np.isnan(path).any(axis=1)))
+    return [piece for piece in (pieces[0], *(rest[1:] for rest in pieces[1:])) if len(piece) > 1]

@@ -1,0 +1,116 @@
+"""Paint a page with matplotlib's Agg renderer, leaving pyplot and its settings alone."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox
+from PIL import Image
+
+from . import lettering
+from .palette import DASHES, rgb
+from .strokes import OUTLINES, Area, Cells, Group, Lines, Marks, Page, Stroke, Words
+
+#: Dots to a pixel, so that the picture is sharp on a dense screen.
+SCALE = 2
+
+
+def render(page: Page) -> bytes:
+    """The page as a PNG file of at most 256 colours. The same page gives the same bytes."""
+    # At 72 dots to the inch a point, which is matplotlib's unit of line width, is one dot.
+    canvas = RendererAgg(SCALE * page.width, SCALE * page.height, 72 * SCALE)
+    np.asarray(canvas.buffer_rgba())[:] = 255
+    for group in page.groups:
+        pen = _Pen(canvas, group, page.height)
+        for stroke in group.strokes:
+            pen.draw(stroke)
+    file = BytesIO()
+    _indexed(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")).save(file, "png")
+    return file.getvalue()
+
+
+def _indexed(image: Image.Image) -> Image.Image:
+    """The image in its 256 commonest colours, which keeps every flat tint exact."""
+    counts = image.getcolors(image.width * image.height) or []
+    colors = np.array([color for _, color in sorted(counts, reverse=True)], dtype=np.int32)
+    kept = colors[:256]
+    # |c - k|² without |c|², which is the same for every k.
+    nearest = ((kept**2).sum(axis=1) - 2 * colors.astype(np.float32) @ kept.T).argmin(axis=1)
+    index = np.zeros(1 << 24, dtype=np.uint8)
+    index[colors @ [1, 1 << 8, 1 << 16]] = nearest
+    codes = np.asarray(image.convert("RGBX")).view("<u4")[..., 0] & 0xFFFFFF
+    indexed = Image.fromarray(index[codes])
+    indexed.putpalette(kept.astype(np.uint8).tobytes())
+    return indexed
+
+
+def _path(pieces: Sequence[np.ndarray], closed: bool) -> Path:
+    paths = (Path(np.vstack([p, p[:1]]), closed=True) if closed else Path(p) for p in pieces)
+    path = Path.make_compound_path(*paths)
+    path.should_simplify = False
+    return path
+
+
+class _Pen:
+    """Draws the strokes of one group."""
+
+    def __init__(self, canvas: RendererAgg, group: Group, height: int) -> None:
+        self.canvas = canvas
+        x, y = group.origin
+        self.place = Affine2D().translate(x, y - height).scale(SCALE, -SCALE)
+        self.context = canvas.new_gc()
+        self.context.set_snap(False)
+        self.context.set_joinstyle("round")
+        if group.clip:
+            corners = self.place.transform(group.clip.corners())
+            self.context.set_clip_rectangle(Bbox([corners.min(axis=0), corners.max(axis=0)]))
+
+    def draw(self, stroke: Stroke) -> None:
+        color = (*rgb(stroke.color), stroke.opacity)
+        match stroke:
+            case Area():
+                self._paint(_path(stroke.outlines, closed=True), fill=color)
+            case Lines():
+                path = _path(stroke.paths, closed=False)
+                self._paint(path, edge=color, width=stroke.width, style=stroke.style)
+            case Marks():
+                edge, width = (*rgb(stroke.edge[0]), stroke.opacity), stroke.edge[1]
+                unit = _path([OUTLINES[stroke.shape]], closed=True)
+                for center, radius in zip(stroke.centers, stroke.radii, strict=True):
+                    mark = Path(center + radius * unit.vertices, unit.codes)
+                    self._paint(mark, None if stroke.hollow else color, edge, width)
+            case Words() if stroke.text.strip():
+                start = -stroke.align * lettering.width(stroke.text, stroke.size)
+                place = Affine2D().scale(stroke.size, -stroke.size).translate(start, stroke.drop)
+                place.rotate_deg(stroke.angle).translate(stroke.x, stroke.y)
+                letters = lettering.outline(stroke.text).transformed(place)
+                if stroke.halo:
+                    self._paint(letters, edge=(1, 1, 1, 0.85), width=3)
+                self._paint(letters, fill=color)
+            case Cells():
+                self._paste(stroke)
+
+    def _paint(
+        self,
+        path: Path,
+        fill: tuple[float, float, float, float] | None = None,
+        edge: tuple[float, float, float, float] = (0, 0, 0, 0),
+        width: float = 0,
+        style: str = "solid",
+    ) -> None:
+        self.context.set_foreground(edge, isRGBA=True)
+        self.context.set_linewidth(width)
+        self.context.set_dashes(0, DASHES[style] or None)
+        self.canvas.draw_path(self.context, path, self.place, fill)
+
+    def _paste(self, cells: Cells) -> None:
+        (left, top), _, (right, bottom), _ = self.place.transform(cells.box.corners()).round()
+        # Only the dots on the page are made, however far the view is zoomed in.
+        xs = np.arange(max(left, 0), min(right, self.canvas.width))
+        ys = np.arange(max(bottom, 0), min(top, self.canvas.height))
+        if len(xs) and len(ys):
+            rows = ((top - ys - 0.5) / (top - bottom) * cells.pixels.shape[0]).astype(int)
+            columns = ((xs + 0.5 - left) / (right - left) * cells.pixels.shape[1]).astype(int)
+            self.canvas.draw_image(self.context, xs[0], ys[0], cells.pixels[np.ix_(rows, columns)])

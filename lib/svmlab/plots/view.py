@@ -1,0 +1,134 @@
+"""Which part of the plane a scene shows, and where on the page each point of it falls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from .layers import Image
+from .scene import Scene, Ticks
+from .strokes import Box
+
+#: Renderers lose precision, or stall on dashes, with pixels further out than this.
+FAR = 1e5
+#: Larger values are not brought into view: their differences could overflow.
+LARGEST = 1e150
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 6) -> str:
+    """A short numeral with a true minus sign."""
+    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A range laid over `length` pixels. On a logarithmic axis `low` and `high` are exponents."""
+
+    low: float
+    high: float
+    log: bool
+    length: float
+
+    def pixels(self, values: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            scaled = np.log10(values) if self.log else values
+            return (scaled - self.low) / (self.high - self.low) * self.length
+
+    def values(self, pixels: np.ndarray) -> np.ndarray:
+        scaled = self.low + pixels / self.length * (self.high - self.low)
+        return 10**scaled if self.log else scaled
+
+    def ticks(self, chosen: Ticks | None, spacing: float) -> list[tuple[float, str]]:
+        """The pixel and the words of each tick: those chosen, or round ones `spacing` apart."""
+        if chosen is None:
+            chosen = self._round_ticks(max(2, int(self.length / spacing)))
+        if not isinstance(chosen, Mapping):
+            chosen = {value: number(value) for value in chosen}
+        places = self.pixels(np.array(list(chosen), dtype=float))
+        ticks = zip(places, chosen.values(), strict=True)
+        return [(place, str(words)) for place, words in ticks if -0.5 < place < self.length + 0.5]
+
+    def _round_ticks(self, count: int) -> Ticks:
+        if self.log and self.high - self.low >= 2:
+            powers = MaxNLocator(count, integer=True).tick_values(self.low, self.high)
+            return {10.0**power: _power_of_ten(round(power)) for power in powers}
+        if self.log and self.high - self.low >= 0.7:
+            powers = np.arange(np.floor(self.low), self.high)
+            return np.outer(10**powers, [1, 2, 5]).ravel().tolist()
+        ends = self.values(np.array([0, self.length]))
+        values = np.array(MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(*ends))
+        step = values[1] - values[0]
+        return {value: number(np.round(value / step) * step, 8) for value in values}
+
+
+def _power_of_ten(power: int) -> str:
+    return number(10.0**power) if -2 <= power <= 3 else "10" + str(power).translate(_SUPERSCRIPTS)
+
+
+@dataclass(frozen=True)
+class View:
+    """Two axes. Pixels count from the top left corner of their box."""
+
+    x: Axis
+    y: Axis
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.x.length, self.y.length)
+
+    def pixels(self, points: np.ndarray) -> np.ndarray:
+        across, up = self.x.pixels(points[:, 0]), self.y.pixels(points[:, 1])
+        pixels = np.column_stack([across, self.y.length - up]).clip(-LARGEST, LARGEST)
+        # A point far outside is drawn nearer, in the same direction.
+        return pixels / np.maximum(1, abs(pixels).max(axis=1, keepdims=True) / FAR)
+
+    def points(self, pixels: np.ndarray) -> np.ndarray:
+        across, up = pixels[:, 0], self.y.length - pixels[:, 1]
+        return np.column_stack([self.x.values(across), self.y.values(up)])
+
+    def holds(self, pixels: np.ndarray, slack: float = 1) -> np.ndarray:
+        """For each of the (n, 2) pixels, whether it is in the box or within `slack` of it."""
+        return np.all((pixels >= -slack) & (pixels <= np.add(self.box[2:], slack)), axis=-1)
+
+
+def view_of(scene: Scene, width: float, height: float) -> View:
+    """The view of a scene in a box of at most `width` by `height` pixels."""
+    points = np.vstack([np.empty((0, 2)), *(layer.extent() for layer in scene.layers)])
+    tight = any(isinstance(layer, Image) for layer in scene.layers)
+    equal = scene.equal
+    if equal is None:
+        equal = any(layer.geometric for layer in scene.layers) and not (scene.xlog or scene.ylog)
+    padding = 0 if tight else 0.1 if equal else 0.05
+    xs = _range(points[:, 0], scene.xlim, scene.xlog, padding)
+    ys = _range(points[:, 1], scene.ylim, scene.ylog, padding)
+    if equal:
+        scale = min(width / np.ptp(xs), height / np.ptp(ys))
+        if scene.xlim is None and not tight:
+            xs = _widen(xs, min(width, 1.25 * height) / scale)
+        if scene.ylim is None and not tight:
+            ys = _widen(ys, 0.6 * height / scale)
+        width, height = max(1, scale * np.ptp(xs)), max(1, scale * np.ptp(ys))
+    return View(Axis(*xs, scene.xlog, width), Axis(*ys, scene.ylog, height))
+
+
+def _range(
+    values: np.ndarray, limits: tuple[float, float] | None, log: bool, padding: float
+) -> tuple[float, float]:
+    if limits is not None:
+        low, high = np.log10(limits) if log else limits
+        return float(low), float(high)
+    values = values[abs(values) < LARGEST]
+    if log:
+        values = np.log10(values[values > 0])
+    low, high = (values.min(), values.max()) if len(values) else (0, 0)
+    if high - low <= 1e-12 * abs(high) + 1 / LARGEST:
+        return _widen((low, high), max(1, abs(high) / 5))
+    return _widen((low, high), (high - low) * (1 + 2 * padding))
+
+
+def _widen(ends: tuple[float, float], span: float) -> tuple[float, float]:
+    extra = max(0, span - (ends[1] - ends[0])) / 2
+    return float(ends[0] - extra), float(ends[1] + extra)

@@ -1,0 +1,108 @@
+"""What the playground shows: an SVM fitted to the points as they stand, and the facts about it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import svmlab
+
+from .. import plots
+
+#: Each kernel's arguments to scikit-learn's `pairwise_kernels`. The RBF's γ comes from a control.
+KERNELS: dict[str, dict[str, Any]] = {
+    "linear": {},
+    "quadratic": {"metric": "poly", "degree": 2, "gamma": 1, "coef0": 1},
+    "cubic": {"metric": "poly", "degree": 3, "gamma": 1, "coef0": 1},
+    "rbf": {"metric": "rbf"},
+}
+
+
+@dataclass(frozen=True)
+class Board:
+    """Points, the parts of the picture to `show`, and the keywords for its scene."""
+
+    X: np.ndarray
+    y: np.ndarray
+    show: Collection[str]
+    options: dict[str, Any]
+
+    def scene(self, C: float, kernel: str, gamma: float) -> plots.Scene:
+        """The fit, or the points with the reason that there is none. C = inf is the hard margin."""
+        if len(set(self.y)) < 2:
+            return self._unfitted("Add a point of each class to get a boundary.")
+        try:
+            return self._line(C) if kernel == "linear" else self._curve(C, kernel, gamma)
+        except svmlab.NotSeparableError as error:
+            if kernel != "linear":
+                return self._unfitted("Not separable with this kernel. Try a soft margin.")
+            shared = plots.Markers(
+                error.point, shape="star", size=7, color="orange", label="in both hulls"
+            )
+            why = "Not separable: the two convex hulls meet, so there is no hard margin."
+            return self._unfitted(why).add(*self._hulls(), shared)
+        except svmlab.NotCertifiedError:
+            return self._unfitted("Rounding errors swamp this fit. Try a soft margin or a lower C.")
+
+    def _unfitted(self, why: str) -> plots.Scene:
+        return plots.data(self.X, self.y, **self.options, caption=why)
+
+    def _line(self, C: float) -> plots.Scene:
+        fit = svmlab.fit_soft_margin(self.X, self.y, C)
+        scores = fit.decision_function(self.X)
+        shown = self._shown(fit, fit.margin, scores)
+        slacks = "slacks" in self.show and np.inf > C
+        scene = plots.classifier(self.X, self.y, fit.w, fit.b, slacks=slacks, **shown)
+        if (self.y * scores > 0).all() and "hulls" not in self.show:
+            return scene
+        nearest = svmlab.closest_hull_points(self.X, self.y)
+        if nearest.distance == 0:
+            scene = scene.but(caption=f"{scene.caption}\nNot separable: the two convex hulls meet.")
+        if "hulls" in self.show:
+            ends = nearest.negative, nearest.positive
+            bridge = plots.Segments(*ends, color="green", width=2.5, label="between the hulls")
+            scene = scene.add(*self._hulls(), bridge)
+        return scene
+
+    def _curve(self, C: float, name: str, gamma: float) -> plots.Scene:
+        from sklearn.metrics import pairwise_kernels
+
+        kernel = partial(pairwise_kernels, **({"gamma": gamma} | KERNELS[name]))
+        K = kernel(self.X)
+        fit = svmlab.fit_kernel(K, self.y, C)
+        weights = fit.alpha * self.y
+        norm = np.sqrt(max(0, weights @ K @ weights))
+
+        def score(points: np.ndarray) -> np.ndarray:
+            return kernel(points, self.X[fit.support]) @ weights[fit.support] + fit.b
+
+        shown = self._shown(fit, 1 / norm if norm else np.inf, fit.decision_function(K))
+        scene = plots.kernel_classifier(self.X, self.y, score, **shown)
+        if "slacks" in self.show and np.inf > C:
+            short = self.X[fit.slack > 1e-6]
+            scene = scene.add(plots.Rings(short, size=6.5, color="orange", label="has slack"))
+        return scene.add(*self._hulls()) if "hulls" in self.show else scene
+
+    def _shown(self, fit: Any, margin: float, scores: np.ndarray) -> dict[str, Any]:
+        """The keywords that straight and curved boundaries share."""
+        wrong = np.sum(np.where(scores >= 0, 1, -1) != self.y)
+        facts = [
+            f"margin {margin:.3g}".replace("inf", "∞ (w = 0)"),
+            f"support vectors {len(fit.support)}",
+            f"Σξ {fit.slack.sum():.2f}",
+            f"errors {wrong}",
+        ]
+        if "alpha" in self.show:
+            facts.append(f"largest α {fit.alpha.max():.3g}")
+        return self.options | {
+            "caption": "  ·  ".join(facts),
+            "band": "band" in self.show,
+            "support": fit.support if "support" in self.show else None,
+            "sizes": fit.alpha if "alpha" in self.show else None,
+        }
+
+    def _hulls(self) -> list[plots.Layer]:
+        sides = (self.y < 0, "negative"), (self.y > 0, "positive")
+        return [plots.Hull(self.X[side], color=color) for side, color in sides]

@@ -1,0 +1,101 @@
+// What sliders and the playground share: the controls, and the exchange with Python.
+
+function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+// Each builder takes a control's description and a callback, and returns its node and a setter.
+const builders = {
+  range({ label, texts }, changed) {
+    const input = element("input", { type: "range", min: 0, max: texts.length - 1, ariaLabel: label });
+    const readout = element("span", { className: "svm-readout", ariaHidden: "true" });
+    const set = (position) => {
+      input.value = position;
+      readout.textContent = input.ariaValueText = texts[position];
+    };
+    input.oninput = () => {
+      set(input.valueAsNumber);
+      changed(input.valueAsNumber);
+    };
+    return { node: element("label", {}, element("b", {}, label), input, readout), set };
+  },
+
+  choice({ label, texts }, changed) {
+    const name = `svm-${Math.random()}`;
+    const inputs = texts.map((_, position) =>
+      element("input", { type: "radio", name, onchange: () => changed(position) }),
+    );
+    const options = inputs.map((input, position) => element("label", {}, input, texts[position]));
+    const node = element("div", { role: "radiogroup", ariaLabel: label }, element("b", {}, label), ...options);
+    return { node, set: (position) => (inputs[position].checked = true) };
+  },
+
+  toggle({ label }, changed) {
+    const input = element("input", { type: "checkbox", onchange: () => changed(+input.checked) });
+    return { node: element("label", {}, input, label), set: (position) => (input.checked = !!position) };
+  },
+};
+
+// Builds the controls and the picture in `el`. Change `live.state`, then call `live.request()`.
+function mount(model, el) {
+  const form = element("div", { className: "svm-form" });
+  const stage = element("div", { className: "svm-stage" }, element("div"));
+  const status = element("div", { className: "svm-unseen", role: "status" });
+  const problem = element("div", { className: "svm-problem", role: "alert" });
+  const card = element("div", { className: "svm-card" }, form, stage, status, problem);
+  card.dataset.lmSuppressShortcuts = "true"; // keys pressed here are not JupyterLab's commands
+  el.append(card);
+
+  const live = { card, form, stage, state: null, request, painted() {}, close };
+  let waiting = false; // Python has a request that it has not answered
+  let behind = false; // the state has changed since that request
+  let patience;
+
+  function request() {
+    behind = waiting;
+    if (waiting) return;
+    waiting = true;
+    patience = setTimeout(() => {
+      problem.textContent = "Waiting for Python. If the kernel has restarted, run this cell again.";
+    }, 4000);
+    model.send(structuredClone(live.state));
+  }
+
+  const controls = model.get("form").map((description) => {
+    const control = builders[description.kind](description, (position) => {
+      live.state.positions[description.name] = position;
+      request();
+    });
+    control.node.className = `svm-${description.kind}`;
+    form.append(control.node);
+    return { ...control, name: description.name };
+  });
+
+  function paint() {
+    const frame = model.get("frame");
+    clearTimeout(patience);
+    waiting = false;
+    if (behind) request();
+    else live.state = structuredClone(frame.state);
+    for (const { name, node, set } of controls) {
+      set(live.state.positions[name]);
+      for (const input of node.querySelectorAll("input")) input.disabled = frame.idle.includes(name);
+    }
+    stage.firstChild.innerHTML = frame.svg;
+    status.textContent = frame.caption;
+    problem.textContent = frame.problem;
+    card.classList.toggle("svm-stale", !!frame.problem);
+    live.painted();
+  }
+
+  function close() {
+    clearTimeout(patience);
+    model.off("change:frame", paint);
+  }
+
+  model.on("change:frame", paint);
+  paint();
+  return live;
+}
