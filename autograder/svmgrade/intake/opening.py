@@ -1,0 +1,124 @@
+"""Open each of one student's files, and say what submission it would be."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from svmgrade.intake import limits
+from svmgrade.intake.files import ALONE, File, open_archive, printable
+from svmgrade.intake.layouts import HandIn, Label
+from svmgrade.intake.lessons import Catalogue
+from svmgrade.intake.limits import MB, Unreadable
+from svmgrade.intake.reading import decode, is_json, notebook_cells
+from svmgrade.intake.scripts import script_cells
+from svmgrade.records import Submission
+
+# A file with such a name is meant as the work: if it cannot be read, that is always reported.
+MEANT = re.compile(r".*\.ipynb.*|.*\.(zip|gz|tgz|7z|rar)", re.I | re.S)
+WORTH_A_LOOK = {".py", ".txt", ".json", ".html", ".htm", ".pdf", ""}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A file, as the submission that it would be. The last two kinds have a problem."""
+
+    submission: Submission
+    kind: Literal["notebook", "script", "damaged", "other"]
+    untouched: bool = False
+
+
+class Opener:
+    """Goes through one student's files, within the limits for one student."""
+
+    def __init__(self, hand_in: HandIn, catalogue: Catalogue) -> None:
+        self.hand_in = hand_in
+        self.catalogue = catalogue
+        self.has_library = False  # the course's own lib/svmlab came along
+        self.names: list[str] = []  # of all the other files, archives aside
+        self._files_left = limits.STUDENT_FILES
+        self._bytes_left = limits.STUDENT_BYTES
+
+    def candidates(self) -> list[Candidate]:
+        return list(self._open_all(self.hand_in.files, nesting=0))
+
+    def blank(self, file: File, label: Label) -> Submission:
+        """All that is known of a submission before its file is read."""
+        return Submission(
+            self.hand_in.student,
+            lesson="",
+            origin=file.path.rstrip("/"),
+            name=printable(label.name),
+            submitted_at=label.time,
+            late=label.late,
+        )
+
+    def _open_all(self, files: list[tuple[File, Label]], nesting: int) -> Iterator[Candidate]:
+        # Notebooks go first, and small before large, so that the limits fall on the clutter.
+        def order(file: File) -> tuple[bool, bool, int, str]:
+            return file.suffix != ".ipynb", not _meant(file), file.size, file.path
+
+        for file, label in sorted(files, key=lambda pair: order(pair[0])):
+            if "svmlab" in file.parts[1:-1]:
+                self.has_library = True
+            elif _meant(file) or file.refusal or (file.parts[-1] and file.suffix in WORTH_A_LOOK):
+                yield from self._open(file, label, nesting)
+            elif file.parts[-1]:
+                self.names.append(printable(file.parts[-1]))
+            if self._files_left < 0:
+                return
+
+    def _open(self, file: File, label: Label, nesting: int) -> Iterator[Candidate]:
+        content = b""
+        try:
+            content = self._read(file)
+            if not content.startswith(b"PK"):
+                self.names.append(printable(file.parts[-1]))
+                yield from self._recognise(file, replace(self.blank(file, label), content=content))
+            elif nesting < limits.NESTING:
+                inside = [(entry, label) for entry in open_archive(file, content)]
+                yield from self._open_all(inside, nesting + 1)
+            else:
+                raise Unreadable(f"is a zip inside {limits.NESTING} other zips. {ALONE}")
+        except Unreadable as cause:
+            blank = self.blank(file, label)
+            lesson = self.catalogue.guess(blank.origin, content)
+            failed = replace(blank, lesson=lesson, problem=f"{blank.origin} {cause}")
+            yield Candidate(failed, "damaged" if _meant(file) else "other")
+
+    def _read(self, file: File) -> bytes:
+        self._files_left -= 1
+        if self._files_left < 0:
+            raise Unreadable(f"comes after {limits.STUDENT_FILES} other files, the limit. {ALONE}")
+        file.check()
+        if file.size > self._bytes_left:
+            raise Unreadable(
+                f"takes a student past the limit of {limits.STUDENT_BYTES / MB:g} MB. {ALONE}"
+            )
+        self._bytes_left -= file.size
+        return file.read()
+
+    def _recognise(self, file: File, submission: Submission) -> Iterator[Candidate]:
+        text = decode(submission.content)
+        script = not is_json(text)
+        cells = script_cells(text) if script else notebook_cells(text)
+        lessons = self.catalogue.identify(cells)
+        if not lessons and (_meant(file) or file.suffix == ".py"):
+            cause = "is not a notebook" if script and _meant(file) else "is none of the lessons"
+            problem = (
+                f"{submission.origin} {cause} of this course. Hand in the lesson's .ipynb file."
+            )
+            kind: Literal["damaged", "other"] = "damaged" if script and _meant(file) else "other"
+            yield Candidate(replace(submission, content=b"", problem=problem), kind)
+        for lesson in lessons:
+            if script:
+                cells = script_cells(text, self.catalogue.released(lesson, answers=False))
+            yield Candidate(
+                replace(submission, lesson=lesson, cells=cells),
+                "script" if script else "notebook",
+                self.catalogue.untouched(lesson, cells),
+            )
+
+
+def _meant(file: File) -> bool:
+    return bool(MEANT.fullmatch(file.parts[-1]))

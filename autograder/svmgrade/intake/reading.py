@@ -1,0 +1,125 @@
+"""From a file's bytes to its cells, or to the reason why it has none.
+
+nbformat's reader is not used: it rejects files whose code is perfectly legible, and validating
+the outputs costs more than all the rest of intake.
+"""
+
+import json
+import re
+from typing import Any, Literal
+
+from svmgrade.intake import limits
+from svmgrade.intake.limits import Unreadable
+from svmgrade.records import Cell
+
+REMEDY = "Hand in the .ipynb file that Jupyter saves (in Colab: File > Download > .ipynb)."
+FOREIGN = {
+    b"%PDF": "a PDF export",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "a gzip archive (only zip archives are opened)",
+    b"7z\xbc\xaf": "a 7z archive (only zip archives are opened)",
+    b"Rar!": "a RAR archive (only zip archives are opened)",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"{\\rtf": "a rich-text document",
+    b"version https://git-lfs": "a Git LFS pointer",
+    b"book\0\0\0\0mark": "a macOS alias",
+    b"L\0\0\0\x01\x14\x02": "a Windows shortcut",
+}
+
+
+def decode(content: bytes) -> str:
+    """The text of a file that may be a notebook or a script."""
+    for signature, kind in FOREIGN.items():
+        if content.startswith(signature):
+            raise Unreadable(f"is {kind}, not a notebook. {REMEDY}")
+    text = content.decode(json.detect_encoding(content), "replace")
+    if not text.strip("\0 \t\r\n"):
+        raise Unreadable(f"is empty. {REMEDY}")
+    if re.match(r"\s*<(!doctype|html|head|meta|\?xml|!--|div|p>)", text, re.I):
+        on_github = "githubassets.com" in text
+        kind = "GitHub's web page about a file" if on_github else "an HTML export or a web page"
+        raise Unreadable(f"is {kind}, not a notebook. {REMEDY}")
+    return text
+
+
+def is_json(text: str) -> bool:
+    return bool(re.match(r"\s*(\{|<<<<<<< )", text))
+
+
+def notebook_cells(text: str) -> tuple[Cell, ...]:
+    """The cells of a notebook in format 3 or 4."""
+    if text.count(",") > limits.JSON_VALUES:
+        raise Unreadable(
+            f"holds more than {limits.JSON_VALUES:,} lines or values. "
+            "Clear its outputs and hand it in again."
+        )
+    try:
+        notebook = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(_damage(text, error)) from None
+
+    cells = _get(notebook, "cells", list) or [
+        cell for sheet in _get(notebook, "worksheets", list) for cell in _get(sheet, "cells", list)
+    ]
+    if not cells:
+        if _get(notebook, "payload", dict):
+            raise Unreadable(f"is GitHub's web page about a file, not a notebook. {REMEDY}")
+        raise Unreadable(f"has no cells. {REMEDY}")
+    check_size(cells=len(cells))
+    read = tuple(_cell(cell) for cell in cells if isinstance(cell, dict))
+    check_size(characters=sum(len(cell.source) for cell in read))
+    return read
+
+
+def check_size(cells: int = 0, characters: int = 0) -> None:
+    for count, limit, unit in (
+        (cells, limits.CELLS, "cells"),
+        (characters, limits.SOURCE_CHARACTERS, "characters of code and text"),
+    ):
+        if count > limit:
+            raise Unreadable(
+                f"has {count:,} {unit}, and the limit is {limit:,}. "
+                "Remove what the lesson does not need and hand it in again."
+            )
+
+
+def _damage(text: str, error: Exception) -> str:
+    if "\n>>>>>>> " in text:
+        return "holds the markers of a git merge conflict. Resolve it and hand the file in again."
+    if not re.search(r'"nbformat(_minor)?"[^\[]*\}\s*$', text[-500:]) and (
+        isinstance(error, json.JSONDecodeError)
+        and (error.msg.startswith("Unterminated") or not text[error.pos + 10 :].strip("\0 \r\n"))
+    ):
+        return "is cut short, as by a failed save or upload. Hand in the whole .ipynb file again."
+    where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+    return f"is damaged: its JSON is invalid{where}. {REMEDY}"
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    cell_type = cell.get("cell_type")
+    prose = cell_type in ("markdown", "raw", "heading")
+    kind: Literal["code", "markdown"] = "markdown" if prose else "code"
+    source = _text(cell.get("source", cell.get("input")))
+    # Images pasted into a written answer would be most of its length, and none of its text.
+    source = re.sub(r"(?<=\]\()data:image/[\w+]+;base64,[\w+/=]+", "", source) if prose else source
+    metadata = _get(cell, "metadata", dict)
+    grade_id = _get(metadata, "nbgrader", dict).get("grade_id")
+    return Cell(kind, source, _text(cell.get("id")), _text(grade_id))
+
+
+def _get(value: object, key: str, kind: type) -> Any:
+    """`value[key]` if that is a `kind`, else an empty one."""
+    found = value.get(key) if isinstance(value, dict) else None
+    return found if isinstance(found, kind) else kind()
+
+
+def _text(value: object) -> str:
+    """JSON's string or list of lines, as text that can be stored: no half surrogate pairs."""
+    lines = value if isinstance(value, list) else [value]
+    text = "".join(line for line in lines if isinstance(line, str))
+    return unix_lines(text.encode(errors="replace").decode())
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

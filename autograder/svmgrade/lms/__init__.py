@@ -1,0 +1,20 @@
+"""From the LMS's list of students back to the LMS: scores, feedback and late work."""
+
+from svmgrade.lms.feedback import write_feedback_zip
+from svmgrade.lms.late import Lateness, LatePolicy
+from svmgrade.lms.roster import Person, Roster, read_roster
+from svmgrade.lms.sheet import as_text
+from svmgrade.lms.upload import Grade, Upload, fill_roster
+
+__all__ = [
+    "Grade",
+    "LatePolicy",
+    "Lateness",
+    "Person",
+    "Roster",
+    "Upload",
+    "as_text",
+    "fill_roster",
+    "read_roster",
+    "write_feedback_zip",
+]

@@ -1,0 +1,69 @@
+"""CSV files as spreadsheets save them, and text that a spreadsheet will leave as text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from svmgrade.errors import CourseError
+
+MAX_BYTES = 50_000_000
+SAVE_AS = 'Save it as "CSV UTF-8", or export it from the LMS again.'
+NUMBER = re.compile(r"\d+([.,]\d+)?")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The rows of a CSV file that are not empty, and how the file was written."""
+
+    rows: list[list[str]]
+    lines: list[int]  # where each row ends in the file, for messages
+    separator: str
+    mark: str  # the byte-order mark, if there was one
+
+    def encode(self, rows: Sequence[Sequence[str]]) -> bytes:
+        """Other rows, written in the same way. No LMS reads other separators than these two."""
+        text = io.StringIO()
+        csv.writer(text, delimiter=";" if self.separator == ";" else ",").writerows(rows)
+        return (self.mark + text.getvalue()).encode(errors="surrogateescape")
+
+
+def readings(path: Path) -> Iterator[Sheet]:
+    """The file as each usual separator would cut it. Bytes that are not UTF-8 are kept as such."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise CourseError(f"{path} is over {MAX_BYTES // 10**6} MB, the limit for a roster.")
+        text = path.read_bytes().decode(errors="surrogateescape")
+    except OSError as error:
+        raise CourseError(f"The roster {path} cannot be read: {error.strerror}.") from None
+    if "\0" in text:
+        raise CourseError(f"{path} is a workbook or UTF-16 text, not a CSV file. {SAVE_AS}")
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    csv.field_size_limit(MAX_BYTES)  # Moodle's worksheet holds whole online texts
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text.lstrip("\ufeff"), newline=""), delimiter=separator)
+        numbered = [(row, reader.line_num) for row in reader if any(map(str.strip, row))]
+        yield Sheet([row for row, _ in numbered], [line for _, line in numbered], separator, mark)
+
+
+def plain(cell: str) -> str:
+    """A cell as it can be shown: single spaces, and no undecodable bytes."""
+    return " ".join(cell.encode(errors="surrogateescape").decode(errors="replace").split())
+
+
+def number(cell: str) -> float | None:
+    """The value of a cell with a decimal point or comma, or None."""
+    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell.strip()) else None
+
+
+def as_text(cell: str) -> str:
+    """`cell`, such that no spreadsheet takes it, or a part of it, for a formula.
+
+    A spreadsheet that is set to another separator cuts the cell there, so the parts count too.
+
+    >>> as_text("=1+1"), as_text("a;@b"), as_text("x - 1")
+    ("'=1+1", "a;'@b", 'x - 1')
+    """
+    return re.sub(r'(^|[;\t\r\n])(?=[^\S\t\r\n]*"*[=+\-@＝＋－＠])', r"\1'", cell)

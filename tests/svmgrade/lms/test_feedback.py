@@ -1,0 +1,57 @@
+import io
+from zipfile import ZipFile
+
+import nbformat
+import pytest
+
+from svmgrade.lms import write_feedback_zip
+
+
+@pytest.fixture
+def pack(tmp_path):
+    def pack(layout, *origins):
+        pages = []
+        for i, origin in enumerate(origins):
+            (tmp_path / f"{i}.html").write_text(f"<p>page {i}</p>")
+            pages.append((origin, f"lesson{i}", tmp_path / f"{i}.html"))
+        assert write_feedback_zip(tmp_path / "feedback.zip", layout, pages) == len(origins)
+        with ZipFile(tmp_path / "feedback.zip") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    return pack
+
+
+def test_canvas_finds_user_and_file_in_the_first_two_numbers(pack):
+    files = pack("canvas", "team_1_LATE_101_5001_my_link.ipynb", "all/b_102_5002_work.zip/a.ipynb")
+    numbers = [[field for field in name.split("_") if field.isdigit()] for name in files]
+    assert sorted(numbers) == [["101", "5001"], ["102", "5002"]]
+    assert not any(name.split("_")[-1].startswith("link") for name in files)
+
+
+def test_canvas_feedback_opens_as_the_kind_of_file_whose_name_it_will_bear(pack):
+    files = pack(
+        "canvas", "a_101_5001_x.ipynb", "b_102_5002_x.zip/1.ipynb", "b_102_5002_x.zip/2.ipynb"
+    )
+    notebook = nbformat.reads(files["a_101_5001_feedback.ipynb"].decode(), 4)
+    nbformat.validate(notebook)
+    assert notebook.cells[0].outputs[0].data["text/html"] == "<p>page 0</p>"
+    inner = ZipFile(io.BytesIO(files["b_102_5002_feedback.zip"]))
+    assert inner.namelist() == ["feedback-lesson1.html", "feedback-lesson2.html"]
+
+
+def test_moodle_gets_a_folder_a_participant_whichever_way_it_was_downloaded(pack):
+    files = pack(
+        "moodle",
+        "Student 001_101_assignsubmission_file/x.ipynb",
+        "Student_002_102_assignsubmission_file_x.ipynb",
+    )
+    assert files == {
+        "Student 001_101_assignsubmission_file_/feedback-lesson0.html": b"<p>page 0</p>",
+        "Student 002_102_assignsubmission_file_/feedback-lesson1.html": b"<p>page 1</p>",
+    }
+
+
+def test_other_layouts_get_no_zip(tmp_path):
+    pages = [("a_101_5001_x.ipynb", "lesson", tmp_path / "page.html")]
+    assert write_feedback_zip(tmp_path / "feedback.zip", "folder", pages) == 0
+    assert not list(tmp_path.iterdir())

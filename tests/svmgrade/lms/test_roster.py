@@ -1,0 +1,126 @@
+from datetime import datetime
+
+import pytest
+from tests.svmgrade.lms.rosters import (
+    CANVAS,
+    GERMAN_MOODLE,
+    MOODLE,
+    PLAIN,
+    roster_of,
+    table,
+    written_as,
+)
+
+from svmgrade.errors import CourseError
+from svmgrade.lms import read_roster
+from svmgrade.lms.dates import read_time
+from svmgrade.records import Submission
+
+SAVED = {
+    "as exported": lambda text: text,
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "Windows code page": lambda text: text.encode("cp1252"),
+    "old Mac line ends": lambda text: text.replace("\n", "\r"),
+    "semicolons": lambda text: written_as(table(text), ";"),
+    "tabs": lambda text: written_as(table(text), "\t"),
+    "decimal commas": lambda text: written_as(table(text), ";").replace(".00", ",00"),
+    "separator line": lambda text: "sep=;\n" + written_as(table(text), ";"),
+    "title": lambda text: "Grades, spring term\n\n" + text,
+    "empty rows": lambda text: text.replace("\n", "\n,,\n"),
+    "empty columns": lambda text: written_as([["", *row, "", ""] for row in table(text)], ","),
+    "capitals": str.upper,
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize(
+    ("text", "kind", "maxima"),
+    [(CANVAS, "canvas", [5, 25]), (MOODLE, "moodle", [100]), (PLAIN, "plain", [])],
+    ids=["canvas", "moodle", "plain"],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text, kind, maxima, saved):
+    roster = roster_of(tmp_path, SAVED[saved](text))
+    assert roster.kind == kind
+    assert [column.maximum for column in roster.columns] == maxima
+    people = roster.match(["101", "102", "999"])
+    assert people.keys() == {"101", "102"}
+    assert "002" in people["102"].name
+
+
+def test_a_translated_worksheet_is_known_by_its_shape(tmp_path):
+    roster = roster_of(tmp_path, GERMAN_MOODLE)
+    assert [(column.title, column.maximum) for column in roster.columns] == [("Bewertung", 30)]
+    assert [(person.submitted_at, person.late) for person in roster.people] == [
+        (datetime(2027, 3, 15, 21, 5), False),
+        (datetime(2027, 3, 16, 2, 0), True),
+    ]
+    assert roster.match(["s002"])["s002"].ids[0] == "102"
+
+
+def test_full_marks_for_all_are_not_taken_for_the_maximum(tmp_path):
+    roster = roster_of(tmp_path, GERMAN_MOODLE.replace(";;30,00", ";30,00;30,00"))
+    assert roster.columns[0].title == "Bewertung"
+
+
+def test_a_plain_roster_with_a_constant_column_is_not_a_worksheet(tmp_path):
+    text = "id,name,mark,year,a,b,c\nabc1,One,,2,x,y,z\nabc2,Two,,2,x,y,z\n"
+    assert roster_of(tmp_path, text).kind == "plain"
+
+
+def test_the_worksheet_adds_name_time_and_flag(tmp_path):
+    person = roster_of(tmp_path, MOODLE).match(["102"])["102"]
+    submission = person.inform(Submission("102", "lesson", "origin"))
+    assert submission.name == "Student 002"
+    assert (submission.submitted_at, submission.late) == (datetime(2027, 1, 16, 2), True)
+
+
+def test_one_kind_of_id_serves_for_the_whole_class(tmp_path):
+    roster = roster_of(tmp_path, CANVAS)  # 101 is one student's ID and another's SIS User ID
+    assert roster.match(["101", "103"])["101"].name == "001, Student"
+    assert roster.match(["101", "900"])["101"].name == "002, Student"
+    assert roster.match(["S003"])["S003"].name == "003, Student"
+
+
+def test_two_students_never_share_a_row(tmp_path):
+    assert roster_of(tmp_path, PLAIN).match(["101", "0101", "102"]).keys() == {"102"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", 'column headed "id"'),
+        ("name,town\nStudent 001,A\n", 'column headed "id"'),
+        (PLAIN.encode("utf-16"), "CSV UTF-8"),
+        (b"PK\x03\x04\x14\0\0\0", "workbook"),
+        (PLAIN.replace("102", "101"), '"101" twice, on lines 2 and 3'),
+        (PLAIN.replace("102", "1.02E+11"), "line 3: a spreadsheet has rounded"),
+        (PLAIN.replace("Student 002", "002, Student"), "line 3: the row has more cells"),
+        (PLAIN.replace("Student 001", '"Student 001'), "quotation mark"),
+        (CANVAS.replace("    Points Possible", ""), "Points Possible"),
+        (MOODLE.replace("Maximum Grade", "Scale").replace("100.00", "A B"), "type to Point"),
+    ],
+)
+def test_a_bad_roster_is_refused_with_the_cause(tmp_path, text, cause):
+    with pytest.raises(CourseError, match=cause):
+        roster_of(tmp_path, text)
+
+
+def test_a_missing_roster_is_named(tmp_path):
+    with pytest.raises(CourseError, match=r"absent\.csv"):
+        read_roster(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Friday, October 10, 2025, 12:22 AM", datetime(2025, 10, 10, 0, 22)),
+        ("viernes, 10 de octubre de 2025, 22:05", datetime(2025, 10, 10, 22, 5)),
+        ("mardi 3 février 2026, 08:00", datetime(2026, 2, 3, 8)),
+        ("2025年10月3日 星期五 22:05", datetime(2025, 10, 3, 22, 5)),
+        ("01/02/2025 10:00", None),
+        ("30 February 2025, 10:00", None),
+        ("-", None),
+    ],
+)
+def test_a_time_is_read_only_where_it_is_certain(text, expected):
+    assert read_time(text) == expected

@@ -1,0 +1,135 @@
+import random
+
+import pytest
+from tests.svmgrade.lms.rosters import CANVAS, GERMAN_MOODLE, MOODLE, PLAIN, fill, grade, table
+
+from svmgrade.errors import CourseError
+from svmgrade.lms import Grade, as_text
+
+
+def changes(text, upload):
+    """The cells that differ from the export's, by row and column."""
+    return {
+        (i, j): new
+        for i, rows in enumerate(zip(table(text), table(upload.content), strict=True))
+        for j, (old, new) in enumerate(zip(*rows, strict=True))
+        if old != new
+    }
+
+
+def test_canvas_gets_scaled_scores_and_nothing_else_changes(tmp_path):
+    upload = fill(tmp_path, CANVAS, [grade("101"), grade("103"), grade("104", 8, 2), grade("9")])
+    assert changes(CANVAS, upload) == {(3, 6): "17.5", (6, 6): "25"}
+    assert upload.missing == ["102 (002, Student)"]
+    assert upload.excused == ["103 (003, Student)"]
+    assert upload.replaced == ["104 (004, Student), was 7.00"]
+    assert upload.unmatched == ["9"]
+    assert len(upload.summary()) == 5
+
+
+def test_a_zero_that_was_earned_is_written(tmp_path):
+    assert changes(MOODLE, fill(tmp_path, MOODLE, [grade("101", 0, 0)])) == {(1, 4): "0"}
+
+
+def test_an_ungraded_file_leaves_the_cell_alone(tmp_path):
+    upload = fill(tmp_path, MOODLE, [grade("101"), grade("102", None), Grade("103", "", None)])
+    assert changes(MOODLE, upload) == {(1, 4): "70"}
+    assert upload.ungraded == ["102 (Student 002)", "103 (Student 003)"]
+
+
+def test_a_class_with_nothing_gradable_is_still_listed(tmp_path):
+    upload = fill(tmp_path, MOODLE, [Grade("103", "", None)])
+    assert (changes(MOODLE, upload), len(upload.ungraded), len(upload.missing)) == ({}, 1, 2)
+
+
+def test_unmarked_answers_hold_a_score_back_unless_the_code_alone_is_asked_for(tmp_path):
+    grades = [grade("101"), grade("102", written=None)]
+    complete = fill(tmp_path, MOODLE, grades)
+    assert changes(MOODLE, complete) == {(1, 4): "70"}
+    assert complete.unmarked == ["102 (Student 002)"]
+    coded = fill(tmp_path, MOODLE, grades, coded_only=True)
+    assert changes(MOODLE, coded) == {(1, 4): "75", (2, 4): "75"}
+    assert "coded part only" in coded.summary()[0]
+
+
+def test_a_penalty_is_a_share_of_the_maximum(tmp_path):
+    upload = fill(tmp_path, MOODLE, [grade("101", penalty=0.2), grade("102", penalty=0.9)])
+    assert changes(MOODLE, upload) == {(1, 4): "50", (2, 4): "0"}
+
+
+def test_separator_decimal_comma_and_encoding_are_kept(tmp_path):
+    upload = fill(tmp_path, GERMAN_MOODLE.encode("cp1252"), [grade("101", 6.5)])
+    expected = GERMAN_MOODLE.replace(";;30", ";22,5;30", 1).replace("\n", "\r\n")
+    assert upload.content == expected.encode("cp1252")
+
+
+def test_a_title_row_is_dropped_as_the_lms_would_refuse_it(tmp_path):
+    upload = fill(tmp_path, "\ufeffSpring term\n\n" + MOODLE, [grade("101")])
+    assert upload.content.startswith("\ufeffIdentifier,".encode())
+
+
+def test_a_plain_roster_gains_a_column_for_each_lesson(tmp_path):
+    grades = [grade("101"), grade("102", 1, 0, "03_hard_margin")]
+    rows = table(fill(tmp_path, PLAIN, grades).content)
+    assert [row[3:] for row in rows] == [["03_hard_margin", "04_soft_margin"], ["", "7"], ["1", ""]]
+
+
+def test_one_student_with_the_wrong_lesson_does_not_hold_up_the_class(tmp_path):
+    grades = [grade("101"), grade("102"), grade("103", lesson="03_hard_margin")]
+    upload = fill(tmp_path, MOODLE, grades)
+    assert changes(MOODLE, upload) == {(1, 4): "70", (2, 4): "70"}
+    assert upload.other_lesson == ["103 (Student 003)"]
+
+
+def test_lessons_that_share_a_column_are_added_up(tmp_path):
+    grades = [grade("101"), grade("101", 1, 0, "03_hard_margin"), grade("102")]
+    upload = fill(tmp_path, MOODLE, grades, lessons=["03_hard_margin", "04_soft_margin"])
+    assert changes(MOODLE, upload) == {(1, 4): "40"}
+    assert upload.incomplete == ["102 (Student 002)"]
+
+
+@pytest.mark.parametrize("other", ["Homework 4", "Soft margin quiz", "Microsoft margins"])
+def test_a_column_that_is_not_clearly_the_lessons_is_asked_for(tmp_path, other):
+    text = CANVAS.replace("Homework 2: Soft Margin", other)
+    with pytest.raises(CourseError, match=rf'--column "{other} \(71\)"'):
+        fill(tmp_path, text, [grade("101")])
+
+
+@pytest.mark.parametrize("column", ["Quiz 1 (70)", "quiz 1", "70", "Quiz"])
+def test_a_column_can_be_named(tmp_path, column):
+    assert changes(CANVAS, fill(tmp_path, CANVAS, [grade("101")], column=column)) == {(3, 5): "3.5"}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        (CANVAS, {"column": "Final Score"}, "fits no columns"),
+        (CANVAS, {"lessons": ["soft"]}, "no lesson soft"),
+        (CANVAS.replace("25.00", "0.00"), {}, "no maximum"),
+        (PLAIN, {"column": "id"}, "already holds"),
+    ],
+)
+def test_a_column_that_cannot_be_filled_is_refused(tmp_path, text, options, cause):
+    with pytest.raises(CourseError, match=cause):
+        fill(tmp_path, text, [grade("101")], **options)
+
+
+def test_scores_stay_in_range_and_within_rounding(tmp_path):
+    rng = random.Random(0)
+    for _ in range(100):
+        maximum, code = round(rng.uniform(1, 200), 2), rng.choice([8, rng.uniform(0, 8)])
+        text = MOODLE.replace("100.00", str(maximum))
+        score = float(table(fill(tmp_path, text, [grade("101", code, 2)]).content)[1][4])
+        assert score <= maximum
+        assert score == pytest.approx(maximum * (code + 2) / 10, abs=0.00501)
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@A1", "  =1", "\t=1", "\r=1", "a;=1", "＝1"])
+def test_a_formula_becomes_text(text):
+    safe = as_text(text)
+    assert safe.replace("'", "") == text
+    assert not any(part.strip().startswith(tuple("=+-@＝")) for part in safe.split(";"))
+
+
+def test_ordinary_text_is_left_alone():
+    assert as_text("w = a - b; see student-001") == "w = a - b; see student-001"
