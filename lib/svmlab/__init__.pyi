@@ -4,6 +4,7 @@ from . import figures as figures
 from . import plots as plots
 from . import widgets as widgets
 from .checking.session import check as check
+from .checking.session import failing_input as failing_input
 from .checking.session import hint as hint
 from .checking.session import progress as progress
 from .solvers.errors import NotCertifiedError as NotCertifiedError

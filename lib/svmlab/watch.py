@@ -11,13 +11,13 @@ R = TypeVar("R")
 _logs: list[list[str]] = []
 
 
-def watched(solver: Callable[P, R]) -> Callable[P, R]:
+def watched(solver: Callable[P, R], name: str = "") -> Callable[P, R]:
     """Mark `solver` as ready-made. It works as before, and `watching` sees its calls."""
 
     @wraps(solver)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
         for log in _logs:
-            log.append(solver.__qualname__)
+            log.append(name or f"svmlab's {solver.__qualname__}")
         return solver(*args, **kwargs)
 
     return wrapper

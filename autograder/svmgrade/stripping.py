@@ -1,0 +1,62 @@
+"""Take the solutions and hidden tests out of a master lesson, with nbgrader's own steps."""
+
+import copy
+import re
+
+from nbformat import NotebookNode
+
+from svmgrade.errors import CourseError
+
+SOLUTION = ("### BEGIN SOLUTION", "### END SOLUTION")
+HIDDEN = ("### BEGIN HIDDEN TESTS", "### END HIDDEN TESTS")
+MARK_SCHEME = ("=== BEGIN MARK SCHEME ===", "=== END MARK SCHEME ===")
+
+# A comment or rule that speaks of a solution or hidden tests as a marker does, however spelt.
+LOOKS_LIKE_MARKER = re.compile(
+    r"^\s*[#=]+\W*\w{2,6}[\s_-]*(s[olut]{2,5}[ion]{1,4}s?|hid+\w*[\s_-]*t\w+|mark[\s_-]*s\w+)\W*$",
+    re.IGNORECASE,
+)
+
+
+def student_notebook(master: NotebookNode) -> NotebookNode:
+    """`master` with stubs for its solutions, without its hidden tests and without outputs."""
+    from nbgrader import preprocessors as steps  # Slow to import.
+
+    check_markers(master)
+    notebook = copy.deepcopy(master)
+    resources: dict[str, object] = {}
+    for step in (
+        steps.LockCells,
+        steps.ClearSolutions,
+        steps.ClearOutput,
+        steps.ClearHiddenTests,
+        steps.ClearMarkScheme,
+        steps.ComputeChecksums,
+        steps.CheckCellMetadata,
+    ):
+        try:
+            notebook, resources = step().preprocess(notebook, resources)
+        except Exception as error:  # nbgrader raises several kinds for faulty metadata.
+            raise CourseError(f"nbgrader refuses the lesson: {error}") from error
+    return notebook
+
+
+def check_markers(master: NotebookNode) -> None:
+    """Refuse a marker that nbgrader would not see, because it would release what it encloses."""
+    for number, cell in enumerate(master.cells, 1):
+        lines = [line.strip() for line in cell.source.splitlines()]
+        markers = [line for line in lines if line in SOLUTION + HIDDEN + MARK_SCHEME]
+        suspects = [
+            line
+            for line in lines
+            if line not in markers
+            and LOOKS_LIKE_MARKER.match(line)
+            and (cell.cell_type == "code" or re.search(r"(?i)\b(begin|end)\b", line))
+        ]
+        pairs = [tuple(markers[i : i + 2]) for i in range(0, len(markers), 2)]
+        if suspects or any(pair not in (SOLUTION, HIDDEN, MARK_SCHEME) for pair in pairs):
+            raise CourseError(
+                f"Cell {number} has a mistyped or unpaired marker: {(suspects or markers)[0]!r}. "
+                f"Write exactly {SOLUTION[0]!r} and {SOLUTION[1]!r}, or {HIDDEN[0]!r} and "
+                f"{HIDDEN[1]!r}, each on its own line."
+            )

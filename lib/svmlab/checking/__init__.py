@@ -1,0 +1,1 @@
+"""How an answer is checked: call it, judge what it returned, name the mistake, show the verdict."""

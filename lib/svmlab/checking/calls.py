@@ -1,0 +1,156 @@
+"""Call a student's function once, and keep a plain record of what happened."""
+
+import copy
+import inspect
+import io
+import linecache
+import sys
+import traceback
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import astuple, dataclass
+from typing import Any
+
+from svmlab.checking import plain
+from svmlab.checking.deadline import OutOfTime, deadline
+from svmlab.watch import watched, watching
+
+SECONDS = 10.0
+MAX_TEXT = 1000
+
+# Kinds of failure that are not the name of an exception.
+UNWRITTEN = "unwritten"  # the stub is still there
+TIMEOUT = "timeout"
+STOPPED = "stopped"  # by the grader, whose message is a whole explanation
+
+SKLEARN_SOLVERS = {
+    "sklearn.svm": ["SVC", "NuSVC", "LinearSVC", "SVR", "NuSVR", "LinearSVR"],
+    "sklearn.linear_model": ["Perceptron", "SGDClassifier"],
+}
+_watched_modules: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a call gave no value, and the last line of the student's own code that ran."""
+
+    kind: str
+    message: str = ""
+    line: int = 0
+    code: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Everything that one call did."""
+
+    value: Any = None
+    failure: Failure | None = None
+    changed: tuple[str, ...] = ()  # the arguments that it changed
+    borrowed: tuple[str, ...] = ()  # the ready-made solvers that it called
+    printed: str = ""
+
+    def encode(self) -> dict[str, Any]:
+        """This outcome in a form that `json.dumps` takes."""
+        return {
+            "value": plain.encode(self.value),
+            "failure": self.failure and list(astuple(self.failure)),
+            "changed": list(self.changed),
+            "borrowed": list(self.borrowed),
+            "printed": self.printed,
+        }
+
+    @classmethod
+    def decode(cls, data: Any) -> "Outcome":
+        """The inverse of `encode`. It trusts nothing, and raises ValueError on a bad record."""
+
+        def texts(items: Any) -> tuple[str, ...]:
+            return tuple(str(item)[:MAX_TEXT] for item in items[:20])
+
+        try:
+            failure = None
+            if data["failure"]:
+                kind, message, line, code = texts(data["failure"])
+                failure = Failure(kind, message, int(line), code)
+            changed, borrowed = texts(data["changed"]), texts(data["borrowed"])
+            printed = str(data["printed"])[:MAX_TEXT]
+            return cls(plain.decode(data["value"]), failure, changed, borrowed, printed)
+        except (TypeError, KeyError) as error:
+            raise ValueError("not the record of a call") from error
+
+
+class Proxy(ABC):
+    """A student's function that lives in another process."""
+
+    __name__: str
+
+    @abstractmethod
+    def outcome(self, args: dict[str, Any]) -> Outcome:
+        """Have the other process `call` the function."""
+
+
+class _Transcript(io.TextIOBase):
+    """Keeps the start of what is printed."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: MAX_TEXT - len(self.text)]
+        return len(text)
+
+
+def call(function: Any, args: dict[str, Any], seconds: float | None = SECONDS) -> Outcome:
+    """Call `function` on copies of `args`, by position, within `seconds` of processor time."""
+    if isinstance(function, Proxy):
+        return function.outcome(args)
+    _watch_sklearn()
+    copies = copy.deepcopy(args)
+    value, failure, transcript = None, None, _Transcript()
+    with (
+        watching() as borrowed,
+        redirect_stdout(transcript),
+        redirect_stderr(_Transcript()),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        try:
+            with deadline(seconds):
+                value = plain.to_plain(function(*copies.values()))
+        except (Exception, SystemExit, OutOfTime) as error:
+            failure = failure_of(error, function)
+    if _watch_sklearn():  # The function imported scikit-learn itself, and ran it unwatched.
+        return call(function, args, seconds)
+    changed = tuple(
+        name for name in args if not plain.identical(args[name], plain.to_plain(copies[name]))
+    )
+    return Outcome(value, failure, changed, tuple(dict.fromkeys(borrowed)), transcript.text)
+
+
+def failure_of(error: BaseException, function: Callable[..., Any]) -> Failure:
+    """The record of an exception, pointing at the deepest line of the student's own."""
+    home = getattr(inspect.unwrap(function), "__globals__", None)
+    frames = list(traceback.walk_tb(error.__traceback__))
+    own = [(frame, line) for frame, line in frames if frame.f_globals is home]
+    line, code = 0, ""
+    if own:
+        frame, line = own[-1]
+        code = linecache.getline(frame.f_code.co_filename, line).strip()[:MAX_TEXT]
+    if isinstance(error, OutOfTime):
+        return Failure(TIMEOUT)
+    if isinstance(error, NotImplementedError) and own and own[-1] == frames[-1]:
+        return Failure(UNWRITTEN)
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    return Failure(kind, str(error).strip()[:MAX_TEXT], line, code)
+
+
+def _watch_sklearn() -> bool:
+    """Watch scikit-learn's solvers once they are imported. True if any were new."""
+    new = (SKLEARN_SOLVERS.keys() & sys.modules.keys()) - _watched_modules
+    for module in new:
+        for name in SKLEARN_SOLVERS[module]:
+            solver = getattr(sys.modules[module], name, None)
+            if solver is not None:
+                solver.fit = watched(solver.fit, f"scikit-learn's {name}")
+    _watched_modules.update(new)
+    return bool(new)

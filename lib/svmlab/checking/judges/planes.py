@@ -1,0 +1,162 @@
+"""Judges for answers that are a hyperplane (w, b). Their cases name the data `X` and `y`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmlab.checking.judges.base import (
+    Array,
+    Case,
+    Fault,
+    Judge,
+    Unreadable,
+    read_array,
+    read_items,
+)
+
+if TYPE_CHECKING:
+    from svmlab.plots import Scene
+
+Plane = tuple[Array, float]
+
+# Solvers at their default settings meet a constraint to about 1e-3.
+VIOLATION = 1e-2
+
+
+@dataclass(frozen=True)
+class PlaneJudge(Judge):
+    """Reads (w, b), or None for "there is none", and draws it against the expected line."""
+
+    tolerance: float = 2e-2
+
+    def read(self, value: Any, case: Case) -> Plane | None:
+        if value is None:
+            return None
+        w, b = read_items(value, "w", "b")
+        if w is None or b is None:
+            raise Unreadable(
+                "the result is a pair that holds None. A cvxpy variable has no value until the "
+                "problem is solved, or when it has no solution. What should you return then?",
+                "none_in_result",
+            )
+        return read_array(w, np.shape(case.args["X"])[1:], "w"), float(read_array(b, (), "b"))
+
+    def examine(self, answer: Plane | None, case: Case) -> None:
+        best = self.read(case.expected, case)
+        if best is None and answer is not None:
+            raise Fault(
+                "the result should be None, but you return a hyperplane. How does your code "
+                "find out that it has not found one?",
+                "misses_inseparable",
+            )
+        if best is not None:
+            if answer is None:
+                raise Fault("you return None, but there is a hyperplane to be found.")
+            self.examine_plane(answer, best, case)
+
+    def examine_plane(self, answer: Plane, best: Plane, case: Case) -> None:
+        """Raise a `Fault` unless `answer` is as good as `best`."""
+        raise NotImplementedError
+
+    def distance(self, answer: Plane | None, other: Plane | None, case: Case) -> float:
+        if answer is None or other is None:
+            return 0.0 if answer is other else np.inf
+        return max(w_gap(answer[0], other[0]), abs(answer[1] - other[1]) / max(1, abs(other[1])))
+
+    def offenders(self, answer: Plane, case: Case) -> list[int]:
+        """The rows to mark in the picture."""
+        return []
+
+    def picture(self, answer: Plane | None, case: Case) -> Scene | None:
+        from svmlab import plots
+
+        X, y = case.args["X"], case.args["y"]
+        if answer is None or X.shape[1] != 2:
+            return None
+        best = self.read(case.expected, case)
+        return plots.compare_lines(X, y, answer, best, self.offenders(answer, case))
+
+
+@dataclass(frozen=True)
+class Separator(PlaneJudge):
+    """Any hyperplane with every point strictly on its own side."""
+
+    def offenders(self, answer: Plane, case: Case) -> list[int]:
+        return np.flatnonzero(~(margins(answer, case) > 0)).tolist()
+
+    def examine_plane(self, answer: Plane, best: Plane, case: Case) -> None:
+        if rows := self.offenders(answer, case):
+            raise Fault(
+                f"your hyperplane does not separate: rows {rows} are on it or on its wrong "
+                "side. What must hold for every row before you return?",
+                "infeasible",
+            )
+
+
+@dataclass(frozen=True)
+class SoftMargin(PlaneJudge):
+    """The one optimal w of a hinge-loss problem, with any b that is optimal for it."""
+
+    def examine_plane(self, answer: Plane, best: Plane, case: Case) -> None:
+        if w_gap(answer[0], best[0]) > self.tolerance:
+            raise Fault(
+                "your w is not the optimal one. Compare the problem in your code with the "
+                "statement, term by term.",
+                "not_optimal",
+            )
+        low, high = best_intercepts(case.args["X"], case.args["y"], best[0])
+        if max(low - answer[1], answer[1] - high) > self.tolerance * max(1, abs(best[1])):
+            raise Fault(
+                "your w is right, but b puts the hyperplane in the wrong place. Where does b "
+                "enter your problem, and with which sign?",
+                "wrong_intercept",
+            )
+
+    def distance(self, answer: Plane | None, other: Plane | None, case: Case) -> float:
+        # Two solvers of one wrong problem may pick different b from its optimal interval.
+        best = self.read(case.expected, case)
+        if answer and other and best:
+            tilted = min(w_gap(answer[0], best[0]), w_gap(other[0], best[0])) > self.tolerance
+            if tilted:
+                return w_gap(answer[0], other[0])
+        return super().distance(answer, other, case)
+
+
+@dataclass(frozen=True)
+class HardMargin(SoftMargin):
+    """The one (w, b) with the shortest w for which every y(w·x + b) is at least 1."""
+
+    def offenders(self, answer: Plane, case: Case) -> list[int]:
+        return np.flatnonzero(~(margins(answer, case) >= 1 - VIOLATION)).tolist()
+
+    def examine_plane(self, answer: Plane, best: Plane, case: Case) -> None:
+        if rows := self.offenders(answer, case):
+            raise Fault(
+                f"rows {rows} break the constraint y(w·x + b) ≥ 1. Does your problem ask that "
+                "of every row?",
+                "infeasible",
+            )
+        super().examine_plane(answer, best, case)
+
+
+def margins(plane: Plane, case: Case) -> Array:
+    """y(w·x + b) for each row of the case."""
+    return case.args["y"] * (case.args["X"] @ plane[0] + plane[1])
+
+
+def w_gap(w: Array, other: Array) -> float:
+    """‖w − other‖ relative to ‖other‖, or to 0.05 where `other` is shorter than that."""
+    return float(np.linalg.norm(w - other) / max(float(np.linalg.norm(other)), 0.05))
+
+
+def best_intercepts(X: Array, y: Array, w: Array) -> tuple[float, float]:
+    """The interval of b that gives the least total slack with this w.
+
+    As b grows, the slope of the total starts at minus the number k of positive points and
+    rises by 1 at each kink b = y − w·x. So it is flat from the k-th kink to the next.
+    """
+    kinks, k = np.sort(y - X @ w), int(np.sum(y > 0))
+    return float(kinks[k - 1]), float(kinks[k])

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+
+# The problems are small, and the tests run side by side.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def mini_course():
+    """Two short lessons, for tests that need a course but not the real one."""
+    from svmgrade.course import Course
+
+    return Course.open(Path(__file__).parent / "mini_course")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from tests.browser import launch
+
+    with sync_playwright() as playwright:
+        chromium = launch(playwright)
+        yield chromium
+        chromium.close()

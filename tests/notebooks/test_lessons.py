@@ -1,0 +1,73 @@
+"""What every master lesson must have. nbval, which runs them, would pass an empty notebook."""
+
+import re
+
+import pytest
+
+from svmgrade.course import Course
+from svmgrade.publishing.building import METADATA
+
+COURSE = Course.open()
+EXEMPTIONS = re.compile(r"nbval[-_](ignore|skip|raises)|raises-exception", re.IGNORECASE)
+
+
+@pytest.fixture(params=COURSE.lessons)
+def lesson(request):
+    return COURSE.lessons[request.param]
+
+
+def code_cells(lesson):
+    return [cell for cell in lesson.notebook.cells if cell.cell_type == "code"]
+
+
+def outputs(lesson):
+    return [output for cell in code_cells(lesson) for output in cell.outputs]
+
+
+def test_every_cell_was_run_in_order_without_error_or_warning(lesson):
+    counts = [cell.execution_count for cell in code_cells(lesson)]
+    assert counts == list(range(1, len(counts) + 1))
+    assert not [o for o in outputs(lesson) if o.output_type == "error" or o.get("name") == "stderr"]
+    assert lesson.notebook.metadata == METADATA
+
+
+def test_at_most_three_cells_are_exempt_from_nbval(lesson):
+    cells = code_cells(lesson)
+    assert sum(bool(EXEMPTIONS.search(f"{c.source} {c.metadata}")) for c in cells) <= 3
+
+
+def test_figures_have_their_own_alt_text(lesson):
+    figures = [o for o in outputs(lesson) if "image/png" in o.get("data", {})]
+    alts = [figure.metadata["image/png"]["alt"] for figure in figures]
+    assert len(alts) >= (1 if lesson.name == "00_start" else 5)
+    assert len(set(alts)) == len(alts)
+    assert min(map(len, alts)) >= 30
+
+
+def test_it_has_a_control_a_written_question_and_a_summary(lesson):
+    demos = [cell.source for cell in lesson.cells if cell.role == "demo"]
+    assert any(re.search(r"slider|playground", source) for source in demos)
+    written = [cell for cell in lesson.cells if cell.role == "written"]
+    assert 1 <= len(written) <= 2
+    assert all("Marking scheme" in cell.source and cell.points > 0 for cell in written)
+    assert demos[-1] == f'progress("{lesson.name}")'
+
+
+def test_no_demonstration_depends_on_an_answer(lesson):
+    for cell in lesson.cells:
+        if cell.role == "demo":
+            code = re.sub(r"(hint|check)\(\w+\)|#.*|\"[^\"\n]*\"", "", cell.source)
+            assert not [
+                name for name in lesson.exercises if re.search(rf"(?<![.\w]){name}\b", code)
+            ]
+
+
+def test_nothing_lies_beside_the_notebook(lesson):
+    # Stock nbgrader would release it.
+    beside = {path.name for path in lesson.path.parent.iterdir()} - {".ipynb_checkpoints"}
+    assert beside == {lesson.path.name}
+
+
+def test_no_two_exercises_share_a_name():
+    names = [name for lesson in COURSE.lessons.values() for name in lesson.exercises]
+    assert len(names) == len(set(names))

@@ -1,0 +1,178 @@
+"""The checks are themselves tested: what they must accept, refuse and name, for each exercise."""
+
+import runpy
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from svmgrade.compiling import compile_checks, reference_solutions, stored_checks
+from svmgrade.course import Course
+from svmgrade.hidden import hidden_failure
+from svmlab.checking.judges.base import difference
+from svmlab.checking.judging import judge_function
+from svmlab.checking.plain import identical
+from svmlab.checking.trial import Trial
+from tests.mutants import mutants
+
+COURSE = Course.open()
+ANSWERS = Path(__file__).parents[2] / "answers"
+NAMES = [
+    (lesson.name, cell.metadata.nbgrader.grade_id)
+    for lesson in COURSE.lessons.values()
+    for cell in lesson.notebook.cells
+    if cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution")
+]
+# Wrong answers are given less time than students are, so that those that hang are quick to test.
+SHORT = 1.0
+
+
+@cache
+def lesson_parts(name):
+    lesson = COURSE.lessons[name]
+    checks = stored_checks(lesson)
+    assert checks, f"The exercises' data is stale. Run: svm-course build --lesson {name}"
+    return checks, reference_solutions(lesson), runpy.run_path(str(ANSWERS / f"{name}.py"))
+
+
+@dataclass
+class Subject:
+    lesson: str
+    name: str
+
+    def __post_init__(self):
+        checks, self.names, self.answers = lesson_parts(self.lesson)
+        self.visible, self.hidden = checks.visible[self.name], checks.hidden[self.name]
+        self.definition = COURSE.lessons[self.lesson].definitions[self.name]
+        self.parts = list(self.visible.parts) or [None]
+
+    def passes(self, function, part=None, seconds=SHORT):
+        specs = self.visible, self.hidden
+        return all(Trial(function, spec, seconds).first_failing(part) is None for spec in specs)
+
+
+@pytest.fixture(params=NAMES, ids="-".join)
+def exercise(request):
+    return Subject(*request.param)
+
+
+def test_correct_answers_get_full_marks(exercise):
+    others = exercise.answers["CORRECT"][exercise.name]
+    assert len(others) >= 2
+    for number, function in enumerate([exercise.names[exercise.name], *others]):
+        verdict = judge_function(function, exercise.visible)
+        assert verdict.status == "correct", (number, verdict.note())
+        failure = hidden_failure(function, exercise.hidden, exercise.visible, None)
+        assert failure is None, (number, failure.message)
+
+
+def test_every_known_mistake_loses_marks_and_is_named(exercise):
+    for mistake in exercise.definition.mistakes:
+        verdict = judge_function(mistake.function, exercise.visible, seconds=SHORT)
+        assert verdict.status != "correct", mistake.id
+        assert verdict.mistake == mistake.id, (mistake.id, verdict.note())
+
+
+def test_a_wrong_answer_can_be_drawn(exercise):
+    for mistake in exercise.definition.mistakes[:2]:
+        verdict = judge_function(mistake.function, exercise.visible, seconds=SHORT)
+        if verdict.scene is None:
+            assert "drawn" not in verdict.message or verdict.status != "wrong"
+        else:
+            assert verdict.scene.png().startswith(b"\x89PNG")
+            assert verdict.scene.alt
+
+
+def test_mistakes_lie_far_from_the_answer_and_from_each_other(exercise):
+    spec = exercise.visible
+    known = {mistake.id for mistake in exercise.definition.mistakes}
+    trial = Trial(None, spec)
+
+    def far(a, b):
+        return len(a.outcomes) != len(b.outcomes) or any(
+            p.failure != q.failure
+            or trial.is_right(p, i) != trial.is_right(q, i)
+            or (not trial.is_right(p, i) and spec.judge.apart(p.value, q.value, case) >= 0.1)
+            for i, (p, q, case) in enumerate(zip(a.outcomes, b.outcomes, spec.cases, strict=False))
+        )
+
+    mistakes = [mistake for mistake in spec.mistakes if mistake.id in known]
+    for mistake in mistakes:
+        assert any(
+            o.failure
+            or (not trial.is_right(o, i) and spec.judge.apart(o.value, c.expected, c) >= 0.1)
+            for i, (o, c) in enumerate(zip(mistake.outcomes, spec.cases, strict=False))
+        ), f"{mistake.id} is never 0.1 from the answer"
+    for a, b in combinations(mistakes, 2):
+        assert a.id == b.id or far(a, b), f"{a.id} is never 0.1 from {b.id}"
+
+
+def test_mutants_of_the_solution_lose_marks_unless_equivalent(exercise):
+    cells = COURSE.lessons[exercise.lesson].cells
+    source = next(c.source for c in cells if c.role == "answer" and c.exercise == exercise.name)
+    survivors = set()
+    for label, code in mutants(source):
+        names = dict(exercise.names)
+        exec(code, names)
+        if exercise.passes(names[exercise.name]):
+            survivors.add(label)
+    excused = exercise.answers.get("EQUIVALENT", {}).get(exercise.name, {})
+    assert survivors <= set(excused), sorted(survivors - set(excused))
+    assert set(excused) <= {label for label, _ in mutants(source)}
+
+
+def test_trivial_answers_earn_nothing(exercise):
+    first = exercise.visible.cases[0].expected
+    for value in (None, 0, 1, True, np.nan, [], first):
+        for part in exercise.parts:
+            assert not exercise.passes(lambda *args, value=value: value, part), (value, part)
+
+
+def test_returning_the_visible_results_earns_nothing(exercise):
+    def lookup(*args):
+        cases = exercise.visible.cases
+        return next((c.expected for c in cases if identical(args, tuple(c.args.values()))), None)
+
+    assert judge_function(lookup, exercise.visible).status == "correct"
+    for part in exercise.parts:
+        verdict = hidden_failure(lookup, exercise.hidden, exercise.visible, part)
+        assert verdict is not None and verdict.mistake == "memorised_examples", part
+
+
+def test_the_solution_needs_no_other_answer(exercise):
+    others = set(COURSE.lessons[exercise.lesson].exercises) - {exercise.name}
+    names = {key: value for key, value in exercise.names.items() if key not in others}
+    cells = COURSE.lessons[exercise.lesson].cells
+    exec(next(c.source for c in cells if c.role == "answer" and c.exercise == exercise.name), names)
+    assert exercise.passes(names[exercise.name], seconds=None)
+
+
+def test_it_has_hints_mistakes_and_a_cell_for_each_part(exercise):
+    assert 2 <= len(exercise.visible.hints) <= 3
+    solver = exercise.name.endswith("_svm") or exercise.name in exercise.answers.get("SOLVERS", ())
+    needed = 8 if solver else 1 if exercise.lesson == "00_start" else 3
+    assert len({mistake.id for mistake in exercise.definition.mistakes}) >= needed
+    cells = COURSE.lessons[exercise.lesson].cells
+    tests = [cell for cell in cells if cell.role == "test" and cell.exercise == exercise.name]
+    quoted = [f', "{part}"' if part else "" for part in exercise.parts]
+    assert [cell.visible for cell in tests] == [f"check({exercise.name}{q})" for q in quoted]
+    for cell, q in zip(tests, quoted, strict=True):
+        assert f'check_hidden({exercise.name}, "{exercise.name}"{q})' in cell.hidden
+        assert cell.points > 0
+
+
+@pytest.mark.parametrize("name", COURSE.lessons)
+def test_stored_data_is_what_the_lesson_generates(name):
+    stored, fresh = lesson_parts(name)[0], compile_checks(COURSE.lessons[name])
+    for old_specs, new_specs in [(stored.visible, fresh.visible), (stored.hidden, fresh.hidden)]:
+        assert old_specs.keys() == new_specs.keys()
+        for key, new in new_specs.items():
+            old = old_specs[key]
+            assert (old.judge.encode()[:2], old.hints) == (new.judge.encode()[:2], new.hints)
+            assert [m.advice for m in old.mistakes] == [m.advice for m in new.mistakes]
+            for a, b in zip(old.cases, new.cases, strict=True):
+                assert difference(tuple(a.args.values()), tuple(b.args.values())) < 1e-3
+                assert old.judge.fault(b.expected, a) is None
