@@ -1,0 +1,23 @@
+"""What a student's code may use."""
+
+from dataclasses import dataclass
+
+MB = 2**20
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Times are CPU seconds, so a busy machine changes no mark. Sizes are bytes."""
+
+    seconds: float = 10.0  # for one call of an answer, or one top-level statement
+    total_seconds: float = 600.0  # for a whole submission, which is ungraded beyond it
+    memory: int = 320 * MB  # on top of the libraries
+    disk: int = 32 * MB  # for all files together
+    files: int = 200
+    threads: int = 256
+    code: int = 1_000_000  # characters in all code cells together
+
+    @property
+    def asleep(self) -> float:
+        """How long one call or statement may wait without using the CPU."""
+        return 3 * self.seconds

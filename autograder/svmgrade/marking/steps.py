@@ -1,0 +1,181 @@
+"""Cut a code cell into top-level statements, each with the global names that it uses.
+
+Statements run one by one, so that a bad one costs nothing but itself.
+"""
+
+import ast
+import re
+import symtable
+import warnings
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+# Magics that run the code they are given. All others do nothing here.
+WRAPPERS = ("time", "timeit", "capture", "prun")
+TIMED_LINE = re.compile(r"^([ \t]*(?:[\w, ]+=[ ]*)?)%time[ ]+", re.MULTILINE)
+STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+DEFINED = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+LONGEST_RUN = 40  # of unindented lines within one statement, in a cell that does not parse
+
+Kind = Literal["import", "def", "stub", "expression", "broken", "other"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One top-level statement."""
+
+    source: str
+    line: int  # where it starts in its cell, from 1
+    kind: Kind
+    binds: frozenset[str] = frozenset()  # "*" for a star import
+    reads: frozenset[str] = frozenset()  # including what the functions that it defines read
+    alters: frozenset[str] = frozenset()  # x in `x[i] = ...`, `x.a = ...`, or `global x` in a def
+    receiver: str = ""  # x in the statement `x(...)` or `x.a.b(...)`
+
+
+@lru_cache(maxsize=512)
+def split_cell(source: str) -> tuple[Step, ...]:
+    """Return the statements of a code cell, which may hold IPython's syntax and mistakes."""
+    with warnings.catch_warnings(action="ignore"):
+        steps = _parse(source, 1)
+        if steps is None:
+            first = source[: len(source) - len(source.lstrip())].count("\n") + 1
+            python = _to_python(source)
+            steps = _parse(python, first) or list(_salvage(python, first))
+    return tuple(steps)
+
+
+def _to_python(source: str) -> str:
+    """Translate IPython's syntax. Leading blank lines are dropped."""
+    source = TIMED_LINE.sub(r"\1", source)
+    try:
+        return str(TransformerManager().transform_cell(source))
+    except Exception:  # On bad input IPython lets through whatever the tokenizer raises.
+        return source.lstrip("\n")
+
+
+def _parse(source: str, first: int) -> list[Step] | None:
+    """Return the statements of `source`, which starts on line `first`, if it is Python."""
+    lines = [line.encode() for line in re.split(r"\r\n|\r|\n", source)]
+    try:
+        tree = ast.parse(source)
+        compile(tree, "<cell>", "exec", dont_inherit=True)  # finds a stray `return` too
+        return [step for node in tree.body for step in _steps(node, lines, first)]
+    except UNPARSABLE:
+        return None
+
+
+def _steps(node: ast.stmt, lines: list[bytes], first: int) -> Iterator[Step]:
+    decorators = getattr(node, "decorator_list", None)
+    top, left = (decorators[0].lineno, 0) if decorators else (node.lineno, node.col_offset)
+    line = first + top - 1
+    match node:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic" | "run_line_magic" as method),
+                [ast.Constant(magic), *_, ast.Constant(str(code))],
+            )
+        ) if magic in WRAPPERS:
+            shift = line - (method == "run_line_magic")
+            yield from (replace(step, line=step.line + shift) for step in split_cell(code))
+        case ast.Import(names) | ast.ImportFrom(names=names) if len(names) > 1:
+            for alias in names:  # One that is missing, or slow, must not cost the others.
+                single = copy(node)
+                single.names = [alias]
+                yield _describe(single, ast.unparse(single), line)
+        case _:
+            own = lines[top - 1 : node.end_lineno]
+            own[-1] = own[-1][: node.end_col_offset]
+            yield _describe(node, b"\n".join(own)[left:].decode(), line)
+
+
+def _describe(node: ast.stmt, source: str, line: int) -> Step:
+    module = symtable.symtable(source, "<cell>", "exec")
+    binds = {s.get_name() for s in module.get_symbols() if s.is_assigned() or s.is_imported()}
+    reads = {s.get_name() for s in module.get_symbols() if s.is_referenced()}
+    alters = set()
+    scopes = module.get_children()
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        for symbol in scope.get_symbols():
+            if symbol.is_global():
+                reads.add(symbol.get_name())
+                if symbol.is_assigned() or symbol.is_imported():
+                    alters.add(symbol.get_name())
+    for part in ast.walk(node):
+        match part:
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                alters |= {_root(part)} & reads
+            case ast.AugAssign(ast.Name(name)) if name in binds:
+                reads.add(name)
+            case ast.alias("*"):
+                binds.add("*")
+    receiver = _root(node.value) if isinstance(node, ast.Expr) else ""
+    return Step(
+        source, line, _kind(node), frozenset(binds), frozenset(reads), frozenset(alters), receiver
+    )
+
+
+def _root(node: ast.expr) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _kind(node: ast.stmt) -> Kind:
+    match node:
+        case ast.Import() | ast.ImportFrom():
+            return "import"
+        case ast.FunctionDef(body=[*before, ast.Raise(ast.expr() as error)]) if _root(
+            error
+        ) == "NotImplementedError" and all(
+            isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant) for s in before
+        ):
+            return "stub"
+        case ast.FunctionDef():
+            return "def"
+        case ast.Expr():
+            return "expression"
+    return "other"
+
+
+def _salvage(source: str, first: int) -> Iterator[Step]:
+    """Find the statements of a cell that does not parse, by where its lines are unindented."""
+    lines = source.split("\n")
+    starts = [i for i, line in enumerate(lines) if i == 0 or STATEMENT_START.match(line)]
+    pieces = ["\n".join(lines[a:b]) for a, b in pairwise([*starts, len(lines)])]
+    found: list[Step] = []
+    i = 0
+    while i < len(pieces):
+        line = first + starts[i]
+        for end in range(i + 1, min(i + LONGEST_RUN, len(pieces)) + 1):
+            if (steps := _parse("\n".join(pieces[i:end]), line)) is not None:
+                found += steps
+                i = end
+                break
+        else:
+            text = pieces[i]
+            if found and _belongs_to(found[-1], text):
+                line = found.pop().line
+                text = "\n".join([*lines[line - first : starts[i]], text])
+            names = [function or variable for function, variable in DEFINED.findall(text)]
+            found.append(Step(text, line, "broken", frozenset(names[:1])))
+            i += 1
+    yield from found
+
+
+def _belongs_to(previous: Step, text: str) -> bool:
+    """Is `text` the end of the function before it, with a line that lost its indentation?"""
+    return (
+        previous.source.startswith("def")
+        and not text.startswith(("def", "class", "@"))
+        and re.search(r"^\s*return\b", text, re.MULTILINE) is not None
+    )

@@ -1,0 +1,25 @@
+"""Messages between the grader and a student's process: a line of JSON each."""
+
+import json
+from typing import IO, Any
+
+LONGEST = 32 * 2**20  # bytes
+
+
+def send(stream: IO[bytes], message: dict[str, Any]) -> None:
+    stream.write(json.dumps(message).encode() + b"\n")
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> dict[str, Any]:
+    """Return the next message. Raises EOFError if there is none, ValueError if it is unsound."""
+    line = stream.readline(LONGEST)
+    if not line:
+        raise EOFError
+    try:
+        message = json.loads(line)
+    except RecursionError as error:
+        raise ValueError("the message is nested too deeply") from error
+    if not isinstance(message, dict):
+        raise ValueError("the message is not an object")
+    return message
