@@ -22,12 +22,12 @@ def choose(hand_in: HandIn, catalogue: Catalogue) -> list[Submission]:
     strays = by_lesson.pop("", [])
     damaged = [stray.submission for stray in strays if stray.kind == "damaged"]
 
-    blank = sorted(name for name, found in by_lesson.items() if _all_untouched(found))
-    if damaged and len(blank) == len(by_lesson):
-        # The work may be in the damaged file, so a blank's 0 is not this student's mark.
-        return [_failure(damaged)]
+    blank = sorted(name for name, found in by_lesson.items() if all(c.untouched for c in found))
+    if strays and len(blank) == len(by_lesson):
+        # The work may be in one of these files, so a blank's 0 is not this student's mark.
+        return [_failure(damaged or [stray.submission for stray in strays])]
     if not by_lesson:
-        return [_failure([stray.submission for stray in strays] or [_nothing(opener)])]
+        return [_nothing(opener)]
 
     notes = [failure.problem for failure in damaged[:LISTED]]
     if (len(blank) > 1 or opener.has_library) and 0 < len(blank) < len(by_lesson):
@@ -37,19 +37,14 @@ def choose(hand_in: HandIn, catalogue: Catalogue) -> list[Submission]:
     return [_noting(_pick(by_lesson[name]), notes) for name in sorted(by_lesson)]
 
 
-def _all_untouched(found: list[Candidate]) -> bool:
-    relevant = [candidate for candidate in found if candidate.kind != "other"]
-    return bool(relevant) and all(candidate.untouched for candidate in relevant)
-
-
 def _pick(found: list[Candidate]) -> Submission:
     """The one of a student's files for a lesson that counts."""
     readable = [candidate for candidate in found if not candidate.submission.problem]
     damaged = [candidate.submission for candidate in found if candidate.kind == "damaged"]
     worked = [candidate for candidate in readable if not candidate.untouched]
     if not worked:
-        if damaged or not readable:
-            return _failure(damaged or [candidate.submission for candidate in found])
+        if failed := [c.submission for c in found if c.submission.problem]:
+            return _failure(damaged or failed)
         first = readable[0].submission
         return _noting(first, [f"{first.origin} is the lesson as it was given, with no answer."])
 
@@ -71,8 +66,7 @@ def _pick(found: list[Candidate]) -> Submission:
 def _distinct(worked: list[Candidate]) -> list[Submission]:
     """Drop copies, and exports of a notebook that is there too.
 
-    The same work handed in again is not late work, so of copies that follow each other the
-    first is kept.
+    Of copies in a row the first is kept: handing the same work in again does not make it late.
     """
     versions: dict[object, Submission] = {}
     for candidate in sorted(worked, key=lambda c: (_time(c.submission), c.kind == "script")):

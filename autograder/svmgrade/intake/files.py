@@ -96,7 +96,7 @@ def on_disk(path: Path, parts: tuple[str, ...]) -> File:
         return File(parts, refusal=f"could not be opened ({error.strerror}).")
     if not stat.S_ISREG(status.st_mode):
         return File(parts, refusal=f"is a link or a special file, which is never opened. {ALONE}")
-    return File(parts, status.st_size, partial(path.open, "rb"))
+    return File(parts, status.st_size, lambda: path.open("rb"))
 
 
 def list_archive(archive: ZipFile, within: tuple[str, ...] = ()) -> Iterator[File]:

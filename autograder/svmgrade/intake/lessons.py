@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from svmgrade.intake.limits import MB
 from svmgrade.records import Cell
 
 if TYPE_CHECKING:
@@ -31,13 +32,15 @@ class Catalogue:
 
     def released(self, lesson: str, answers: bool = True) -> list[Cell]:
         """The cells that students are given, or those of them that they are not to fill in."""
+        master = self.lessons[lesson]
         return [
             Cell(
-                "markdown" if cell.role in ("text", "written") else "code",
+                "code" if blank.cell_type == "code" else "markdown",
                 cell.released,
-                grade_id=cell.grade_id or "",
+                "",
+                cell.grade_id,
             )
-            for cell in self.lessons[lesson].cells
+            for cell, blank in zip(master.cells, master.blank.cells, strict=True)
             if answers or cell.role not in ("answer", "written")
         ]
 
@@ -56,6 +59,7 @@ class Catalogue:
 
     def guess(self, path: str, content: bytes) -> str:
         """The lesson that a file without legible cells seems to be, or an empty string."""
+        content = content[: 5 * MB]
         found = Counter(
             {
                 name: sum(f"def {exercise}(".encode() in content for exercise in lesson.exercises)

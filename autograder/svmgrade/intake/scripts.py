@@ -12,7 +12,8 @@ from svmgrade.intake.reading import check_size, unix_lines
 from svmgrade.records import Cell
 
 MARKER = re.compile(r"^#(?: In\[[ \d*]*\]:| ?%%(?: .*)?| <\w+cell>) *$", re.M)
-TOKEN = re.compile(r"""#.*|"{3}(?s:\\.|.)*?"{3}|'{3}(?s:\\.|.)*?'{3}|"[^"\n]*"|'[^'\n]*'""")
+# A comment, a string in triple quotation marks, or a short one.
+TOKEN = re.compile(r"""#.*|(?<!\\)("{3}|'{3})(?:\\[\s\S]|[^\\])*?\1|"[^"\n]*"|'[^'\n]*'""")
 PROSE = re.compile(r'r?"""((?:(?!""").)*)"""', re.S)
 CONTINUES = re.compile(r"[\s)\]}]|(else|elif|except|finally)\b")
 COLAB_MAGIC = re.compile(r"^# Commented out IPython magic.*\n(# %%.*\n(?:#.*\n?)*)", re.M)
@@ -24,12 +25,13 @@ def script_cells(text: str, known: Iterable[Cell] = ()) -> tuple[Cell, ...]:
     text = COLAB_MAGIC.sub(lambda found: _uncomment(found[1]), unix_lines(text))
     sections = MARKER.split(text)
     cells = [cell for section in sections for cell in _split(section, len(sections) > 1)]
-    check_size(cells=len(cells))
     starts: dict[tuple[str, str], list[list[str]]] = {}
     for cell in sorted(known, key=lambda cell: -len(cell.source)):
         if lines := cell.source.strip().split("\n"):
             starts.setdefault((cell.kind, lines[0]), []).append(lines)
-    return tuple(_restore(cells, starts))
+    restored = tuple(_restore(cells, starts))
+    check_size(cells=len(restored))
+    return restored
 
 
 def _split(section: str, marked: bool) -> Iterator[Cell]:
@@ -52,8 +54,9 @@ def _paragraphs(section: str) -> Iterator[str]:
         if not line.startswith("#"):
             inside = bool(CONTINUES.match(line))
         spaced = start > before + len(previous) + 1
-        defines = line.startswith("def ") and not previous.startswith(("@", "%%", "#"))
-        if not inside and (spaced or defines) and not previous.endswith((",", "(", "[", "\\")):
+        defines = line.startswith(("def ", "@")) and not previous.startswith(("%%", "#"))
+        joined = previous.startswith("@") or previous.endswith((",", "(", "[", "\\"))
+        if (spaced or defines) and not (inside or joined):
             cuts.append(start)
     cuts = [0, *reversed(cuts)]
     for start, end in pairwise(cuts):
@@ -85,7 +88,8 @@ def _restore(cells: list[Cell], starts: dict[tuple[str, str], list[list[str]]]) 
             for known in starts.get((kind, line), ()):
                 end = _end_of(known, lines, start)
                 if end and (start in cuts or not lines[start - 1]):
-                    cuts = (cuts - set(range(start, end))) | {start, end}
+                    cuts -= set(range(start, end))
+                    cuts |= {start, end}
                     break
         edges = sorted(cuts | {len(lines)})
         for start, end in pairwise(edges):

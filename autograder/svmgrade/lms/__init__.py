@@ -4,7 +4,7 @@ from svmgrade.lms.feedback import write_feedback_zip
 from svmgrade.lms.late import Lateness, LatePolicy
 from svmgrade.lms.roster import Person, Roster, read_roster
 from svmgrade.lms.sheet import as_text
-from svmgrade.lms.upload import Grade, Upload, fill_roster
+from svmgrade.lms.upload import Grade, Upload, fill_roster, set_lessons
 
 __all__ = [
     "Grade",
@@ -16,5 +16,6 @@ __all__ = [
     "as_text",
     "fill_roster",
     "read_roster",
+    "set_lessons",
     "write_feedback_zip",
 ]

@@ -31,8 +31,8 @@ def assign(
     for column, _ in assigned:
         if not column.maximum:
             raise CourseError(
-                f'{roster.path} gives "{column.title}" no maximum above 0, so scores cannot be '
-                "scaled to it. Give the assignment its points in the LMS and export again."
+                f'{roster.path} has no maximum for "{column.title}" that is one number above 0, '
+                "so scores cannot be scaled. Set its points in the LMS and export again."
             )
     return assigned
 

@@ -26,7 +26,7 @@ def read_time(text: str) -> datetime | None:
     if not clock or len(figures) != 3 or len(figures[0]) != 4:
         return None
     try:
-        return datetime.combine(datetime(*map(int, figures)), parser.parse(clock[0]).time())  # type: ignore[arg-type]
+        return parser.parse(f"{'-'.join(figures)} {clock[0]}", yearfirst=True)
     except (ValueError, OverflowError):
         return None
 
@@ -37,5 +37,5 @@ def _months() -> dict[str, int]:
         name.casefold().split()[-1].split("’")[-1]: month  # Catalan: "de març", "d’abril"
         for language in LANGUAGES
         for context in ("format", "stand-alone")
-        for month, name in get_month_names("wide", context, language).items()  # type: ignore[arg-type]
+        for month, name in get_month_names("wide", context, language).items()
     }

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from svmgrade.errors import CourseError
 
@@ -79,7 +79,7 @@ class LatePolicy:
         return Lateness(True, percent / 100, f"{note}; {cost}.")
 
 
-def _value(key: str, value: object) -> object:
+def _value(key: str, value: object) -> Any:
     keys = [known.name for known in fields(LatePolicy)]
     if key not in keys:
         raise ValueError(f'"{key}" is not one of its keys, which are {", ".join(keys)}')

@@ -20,7 +20,7 @@ ID_HEADER = re.compile(
 )
 NAME_HEADER = re.compile(r"student|(student|full|first|last|given|family|sur)?name")
 PARTICIPANT = re.compile(r"(\D{2,}?) ?(\d+)")  # "Participant 17", "Teilnehmer/in17"
-LATE = re.compile(r" - .*\b(late|laat|tard|später|atrasado)\b", re.I)  # in Moodle's status
+LATE = re.compile(r" [-–—] .*\b(late|laat|tard|später|atrasado)\b", re.I)  # in Moodle's status
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def describes_student(header: str) -> bool:
 
 
 def _letters(header: str) -> str:
-    return re.sub(r"[\W_]", "", header.lower())
+    return re.sub(r"[\W_]", "", plain(header).lower())
 
 
 def _canvas(roster: Roster, names: list[str]) -> Roster | None:
@@ -132,7 +132,7 @@ def _moodle(roster: Roster, names: list[str]) -> Roster | None:
     cells = [[plain(cell) for cell in column] for column in zip(*body, strict=True)]
     first = names.index("identifier") if "identifier" in names else 0
     found = [PARTICIPANT.fullmatch(cell) for cell in cells[first]]
-    if 2 * sum(map(bool, found)) <= len(body):
+    if not found[0] or 2 * sum(map(bool, found)) <= len(body):
         return None
     students = [row for row, participant in enumerate(found) if participant]
     cells = [[column[row] for row in students] for column in cells]
@@ -156,13 +156,14 @@ def _moodle(roster: Roster, names: list[str]) -> Roster | None:
     others = [i for i, name in enumerate(names) if ID_HEADER.fullmatch(name) and i != first]
     others += [i for i in range(grade) if "@" in cells[i][0] and i not in others]
     name = names.index("fullname") if "fullname" in names else 1
+    status = [names.index("status")] if "status" in names else range(grade)
     people = [
         Person(
             row + 1,
             _with_logins([re.sub(r"\D", "", line[first]), *(line[i] for i in others)]),
             line[name] if grade > 2 or "fullname" in names else "",  # blind marking has no names
             read_time(line[dated[0]]) if len(dated) > 1 else None,
-            any(LATE.search(cell) for cell in line[:grade]),
+            any(LATE.search(line[i]) for i in status),
         )
         for row, line in zip(students, zip(*cells, strict=True), strict=True)
     ]

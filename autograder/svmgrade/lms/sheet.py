@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from svmgrade.errors import CourseError
 
 MAX_BYTES = 50_000_000
 SAVE_AS = 'Save it as "CSV UTF-8", or export it from the LMS again.'
-NUMBER = re.compile(r"\d+([.,]\d+)?")
+NUMBER = re.compile(r"\d+([.,]\d+)?([eE][+-]?\d\d?)?")
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,15 @@ def readings(path: Path) -> Iterator[Sheet]:
 
 
 def plain(cell: str) -> str:
-    """A cell as it can be shown: single spaces, and no undecodable bytes."""
-    return " ".join(cell.encode(errors="surrogateescape").decode(errors="replace").split())
+    """A cell as it can be shown and compared: one form of each letter, and single spaces."""
+    text = cell.encode(errors="surrogateescape").decode(errors="replace")
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def number(cell: str) -> float | None:
     """The value of a cell with a decimal point or comma, or None."""
-    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell.strip()) else None
+    found = NUMBER.fullmatch(plain(cell))
+    return float(found[0].replace(",", ".")) if found else None
 
 
 def as_text(cell: str) -> str:

@@ -75,16 +75,18 @@ def fill_roster(
 ) -> Upload:
     """Put into the roster each score that is final, scaled to the column's maximum.
 
-    `titles` maps the course's lessons to their titles. `lessons` are those that were set; without
-    it, those that more than half as many students handed in as the commonest. With `coded_only`,
-    the score is the share earned of the code's points, and written answers are left out.
+    `titles` maps the course's lessons to their titles. `lessons` are those that were set (by
+    default, `set_lessons`). With `coded_only`, the score is the share earned of the code's
+    points, and written answers are left out.
     """
     by_student: dict[str, dict[str, Grade]] = {}
     for grade in grades:
         by_student.setdefault(grade.student, {})[grade.lesson] = grade
     if unknown := [name for name in lessons if name not in titles]:
         raise CourseError(f"There is no lesson {unknown[0]}. Choose from: {', '.join(titles)}.")
-    lessons = list(dict.fromkeys(lessons)) or _set_lessons(by_student.values())
+    lessons = list(dict.fromkeys(lessons)) or set_lessons(
+        lesson for own in by_student.values() for lesson in own
+    )
     people = roster.match(by_student)
     work = {person.row: by_student[student] for student, person in people.items()}
 
@@ -117,8 +119,9 @@ def fill_roster(
     return upload
 
 
-def _set_lessons(work: Iterable[dict[str, Grade]]) -> list[str]:
-    counts = Counter(lesson for grades in work for lesson in grades if lesson)
+def set_lessons(handed_in: Iterable[str]) -> list[str]:
+    """The lessons that were set, going by each submission's: over half the commonest's count."""
+    counts = Counter(filter(None, handed_in))
     return sorted(name for name, count in counts.items() if 2 * count > max(counts.values()))
 
 

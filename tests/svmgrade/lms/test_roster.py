@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import datetime
 
 import pytest
@@ -26,6 +27,7 @@ SAVED = {
     "decimal commas": lambda text: written_as(table(text), ";").replace(".00", ",00"),
     "separator line": lambda text: "sep=;\n" + written_as(table(text), ";"),
     "title": lambda text: "Grades, spring term\n\n" + text,
+    "wide title": lambda text: "Grades" + "," * 9 + "\nTerm,Spring" + "," * 8 + "\n" + text,
     "empty rows": lambda text: text.replace("\n", "\n,,\n"),
     "empty columns": lambda text: written_as([["", *row, "", ""] for row in table(text)], ","),
     "capitals": str.upper,
@@ -48,7 +50,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text, kind, maxi
 
 
 def test_a_translated_worksheet_is_known_by_its_shape(tmp_path):
-    roster = roster_of(tmp_path, GERMAN_MOODLE)
+    roster = roster_of(tmp_path, unicodedata.normalize("NFD", GERMAN_MOODLE))
     assert [(column.title, column.maximum) for column in roster.columns] == [("Bewertung", 30)]
     assert [(person.submitted_at, person.late) for person in roster.people] == [
         (datetime(2027, 3, 15, 21, 5), False),

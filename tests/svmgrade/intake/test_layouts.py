@@ -1,0 +1,128 @@
+from datetime import datetime
+
+import pytest
+from tests.svmgrade.intake.lessons import collected, course, lay_out, work
+
+from svmgrade.errors import CourseError
+from svmgrade.intake import collect
+from svmgrade.samples.forms import zipped
+
+OTHER = "    return x"
+DOWNLOADS = {
+    "canvas": {
+        "studentone_101_5001_04_soft_2.ipynb": "101",
+        "étudiant2_LATE_102_5002_a-1.ipynb": "102",
+        "team_1_103_5003_a.ipynb": "103",
+        "x_7_88_01_sums.ipynb": "7",
+        "LATE_anon_aB3x9_5005_a.ipynb": "anon_aB3x9",
+    },
+    "moodle": {
+        "Student One_101_assignsubmission_file/a.ipynb": "101",
+        "Student One_102_assignsubmission_file_/a.ipynb": "102",
+        "Group A-Student_3_103_assignsubmission_file_a.ipynb": "103",
+    },
+    "blackboard": {
+        "Week_4_s001_attempt_2027-01-15-10-22-05_a.ipynb": "s001",
+        "Week_4_x_s001_attempt_2027-01-15-10-22-05_a.ipynb": "x_s001",
+    },
+    "brightspace": {
+        "101-77 - Student One - Oct 10, 2025 1022 AM/a.ipynb": "101",
+        "102-77 - Student-Two - 3 October 2025 905 PM - a.ipynb": "102",
+    },
+}
+
+
+@pytest.mark.parametrize("form", ["zip", "unzipped", "zipped again", "zip in a folder"])
+@pytest.mark.parametrize("layout", DOWNLOADS)
+def test_a_download_needs_no_configuration(tmp_path, layout, form):
+    prefix = "Week 4/" if form == "zipped again" else ""
+    files = {prefix + name: work() for name in DOWNLOADS[layout]} | {f"{prefix}index.html": b"<p>"}
+    lay_out(tmp_path, files if form == "unzipped" else {"d.zip": zipped(files), "r.csv": b"id"})
+    path = tmp_path / "d.zip" if form in ("zip", "zipped again") else tmp_path
+    with collect(path, course()) as batch:
+        assert (batch.layout, batch.ignored) == (layout, (f"{prefix}index.html",))
+        found = {s.origin.removeprefix(prefix): s.student for s in batch if not s.problem}
+    assert found == DOWNLOADS[layout]
+
+
+def test_the_lms_gives_flags_names_and_times(tmp_path):
+    def read(layout):
+        return collected(lay_out(tmp_path / layout, dict.fromkeys(DOWNLOADS[layout], work())))
+
+    assert [s.student for s in read("canvas") if s.late] == ["102", "anon_aB3x9"]
+    assert read("moodle")[0].name == "Student One"
+    assert read("blackboard")[0].submitted_at == datetime(2027, 1, 15, 10, 22, 5)
+    assert [(s.name, s.submitted_at) for s in read("brightspace")] == [
+        ("Student One", datetime(2025, 10, 10, 10, 22)),
+        ("Student-Two", datetime(2025, 10, 3, 21, 5)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answers", "day"),
+    [([OTHER, "    pass"], 11), ([OTHER, "    pass", OTHER], 12), ([OTHER, OTHER], 10)],
+    ids=["changed", "changed back", "the same again"],
+)
+def test_the_latest_version_counts_from_when_it_was_handed_in(tmp_path, answers, day):
+    files = {}
+    for number, answer in enumerate(answers, 10):
+        attempt = f"Week 4_s001_attempt_2027-01-{number}-10-00-00"
+        files |= {f"{attempt}.txt": b"Name: Student 001", f"{attempt}_a.ipynb": work(answer=answer)}
+    [submission] = collected(lay_out(tmp_path, files))
+    assert (submission.content, submission.submitted_at.day) == (work(answer=answers[-1]), day)
+
+
+def test_a_canvas_link_is_reported_under_its_student(tmp_path):
+    [submission] = collected(lay_out(tmp_path, {"one_101_link.html": b"<html>"}))
+    assert (submission.student, "web page" in submission.problem) == ("101", True)
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["a/x.ipynb", "b/01_sums/01_sums.ipynb", "c.ipynb"], ["a", "b", "c"]),
+        (["a/01_sums.ipynb"], ["a"]),
+        (["submitted/a/01_sums/01_sums.ipynb"], ["a"]),
+        (["a.b.ipynb", "c.ipynb.txt"], ["a.b", "c"]),
+        (["a/x.ipynb", "a.ipynb", "a.ipynb.txt", "a~2.ipynb"], ["a", "a~3", "a~4", "a~2"]),
+        (["hw_3_2027_a.ipynb", "hw_3_2027_b.ipynb"], ["hw_3_2027_a", "hw_3_2027_b"]),
+        (["a_2027_10_x.ipynb", "b_2027_11_x.ipynb"], ["a_2027_10_x", "b_2027_11_x"]),
+        (["a:b/x.ipynb", "a_b/x.ipynb", "A_B/x.ipynb"], ["A_B", "a_b~2", "a_b~3"]),
+        (["lib/svmlab/x.py", "notebooks/01_sums/01_sums.ipynb"], ["class"]),
+    ],
+)
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_each_file_or_subfolder_is_a_student_of_its_own(tmp_path, names, students, as_zip):
+    files = dict.fromkeys(names, work())
+    lay_out(tmp_path, {"class.zip": zipped(files)})
+    lay_out(tmp_path / "class", files)
+    found = collected(tmp_path / ("class.zip" if as_zip else "class"))
+    assert [(s.student, s.problem) for s in found] == [(student, "") for student in students]
+
+
+def test_a_zipped_folder_of_loose_files_is_a_class(tmp_path):
+    files = {"week/a.ipynb": work(), "week/b.ipynb": work("02_signs")}
+    found = collected(lay_out(tmp_path, {"d.zip": zipped(files)}) / "d.zip")
+    assert [s.student for s in found] == ["a", "b"]
+
+
+def test_one_notebook_is_one_student(tmp_path):
+    [submission] = collected(lay_out(tmp_path, {"mine.ipynb": work()}) / "mine.ipynb")
+    assert (submission.student, submission.lesson) == ("mine", "01_sums")
+
+
+def test_an_empty_subfolder_is_reported_and_the_output_folder_is_not(tmp_path):
+    lay_out(tmp_path, {"out/submitted/a/x.ipynb": work()})
+    (tmp_path / "a").mkdir()
+    [submission] = collected(tmp_path, exclude=tmp_path / "out")
+    assert (submission.student, "no file at all" in submission.problem) == ("a", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("absent", "does not exist"), ("cut.zip", "Download it again"), ("bare", "nobody's work")],
+)
+def test_a_path_without_work_is_an_error(tmp_path, name, cause):
+    lay_out(tmp_path, {"cut.zip": zipped({"a.ipynb": work()})[:-30], "bare/roster.csv": b"id"})
+    with pytest.raises(CourseError, match=cause):
+        collect(tmp_path / name, course())
