@@ -23,9 +23,7 @@ class NotStandalone(Exception):
 def standalone(function: Callable[..., Any], name: str) -> str:
     """Source that defines `function` as `name`. Its helpers and constants go inside it."""
     imports: set[str] = set()
-    helpers: PACKAGES = {"numpy", "scipy", "cvxpy", "sklearn", "svmlab", *sys.stdlib_module_names}
-
-Helpers = {}
+    helpers: Helpers = {}
     definition = _definition(function, name)
     _gather(function, imports, helpers)
     if helpers.keys() & set(function.__code__.co_varnames):
