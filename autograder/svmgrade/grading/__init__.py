@@ -1,0 +1,1 @@
+"""From a download to a results folder: the run, what it stores and what it exports."""

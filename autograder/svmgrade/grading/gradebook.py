@@ -1,0 +1,236 @@
+"""nbgrader's tables, written with plain SQL: its own API costs 20 ms a submission.
+
+A marker's mark or comment belongs to the answer that they read. When a row is withdrawn, they
+are set aside under that answer's digest, and they come back whenever the same answer does.
+Rows get their ids from names, so a formgrader page that is open stays valid over a regrade.
+"""
+
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from svmgrade.grading.outline import Entry, Outline, digest
+from svmgrade.records import Marking
+
+COURSE = "default_course"  # what nbgrader calls a course that has no id
+
+TABLES = """
+CREATE INDEX svm_grade_by_notebook ON grade (notebook_id);
+CREATE INDEX svm_comment_by_notebook ON comment (notebook_id);
+CREATE TABLE svm_answer (id TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE svm_earlier_grade (
+    id TEXT, digest TEXT, score REAL, extra REAL, max_score REAL, PRIMARY KEY (id, digest));
+CREATE TABLE svm_earlier_comment (id TEXT, digest TEXT, comment TEXT, PRIMARY KEY (id, digest));
+"""
+
+# The formgrader puts names into its page unescaped, and `nbgrader export` into its CSV unquoted.
+LOOKALIKES = str.maketrans('<>&",=+@\r\n\t', "‹›＆”‚＝＋＠   ")
+
+
+@dataclass(frozen=True)
+class Manual:
+    """What a marker entered for one cell."""
+
+    score: float | None = None
+    extra: float = 0.0
+    earlier: str = ""  # the mark, as "2/3", that another version of this answer was given
+
+
+def create(path: Path) -> None:
+    """Make an empty gradebook. `nbgrader.api.Gradebook` would need `alembic` on the PATH."""
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+    from nbgrader.api import Base, Course
+    from nbgrader.dbutil import ALEMBIC_DIR
+    from sqlalchemy import URL, create_engine, insert
+
+    engine = create_engine(URL.create("sqlite", database=str(path)))
+    with engine.begin() as connection:
+        Base.metadata.create_all(connection)
+        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+        connection.execute(insert(Course).values(id=COURSE))
+    engine.dispose()
+
+
+def enter_lesson(db: sqlite3.Connection, outline: Outline) -> None:
+    """Make the lesson's cells those of `outline`. A manual mark keeps its share of the points."""
+    lesson = digest(outline.name)
+    db.execute(
+        "INSERT OR IGNORE INTO assignment (id, name, course_id) VALUES (?, ?, ?)",
+        (lesson, outline.name, COURSE),
+    )
+    db.execute(
+        "INSERT OR IGNORE INTO notebook (id, name, assignment_id) VALUES (?, ?, ?)",
+        (lesson, outline.name, lesson),
+    )
+    graded = {_cell_id(outline, c, "GradeCell"): c for c in outline.cells if c.graded}
+    answered = {_cell_id(outline, c, "SolutionCell"): c for c in outline.cells if c.answered}
+
+    for (cell,) in db.execute(
+        "SELECT id FROM base_cell WHERE notebook_id = ?", (lesson,)
+    ).fetchall():
+        if cell not in graded and cell not in answered:
+            _set_aside(db, "cell_id", cell)
+            for table in ("grade_cells", "solution_cells", "base_cell"):
+                db.execute(f"DELETE FROM {table} WHERE id = ?", (cell,))
+
+    for kind, cells in (("GradeCell", graded), ("SolutionCell", answered)):
+        db.executemany(
+            "INSERT OR IGNORE INTO base_cell (id, name, notebook_id, type) VALUES (?, ?, ?, ?)",
+            [(cell, entry.grade_id, lesson, kind) for cell, entry in cells.items()],
+        )
+    db.executemany("INSERT OR IGNORE INTO solution_cells (id) VALUES (?)", zip(answered))
+    for cell, entry in graded.items():
+        db.execute(
+            "UPDATE grade SET manual_score = manual_score * :points / was.max_score"
+            " FROM grade_cells was WHERE was.id = :cell AND cell_id = :cell"
+            " AND was.max_score NOT IN (0, :points)",
+            {"cell": cell, "points": entry.points},
+        )
+        db.execute(
+            "INSERT OR REPLACE INTO grade_cells (id, max_score, cell_type) VALUES (?, ?, ?)",
+            (cell, entry.points, "markdown" if entry.role == "written" else "code"),
+        )
+
+
+def enter_marking(db: sqlite3.Connection, outline: Outline, key: str, marking: Marking) -> None:
+    """Put one student's marks in the place of their earlier ones."""
+    lesson, notebook = digest(outline.name), digest(key, outline.name)
+    _set_aside(db, "notebook_id", notebook)
+    db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (key,))
+    db.execute(
+        "INSERT OR IGNORE INTO submitted_assignment (id, assignment_id, student_id)"
+        " VALUES (?, ?, ?)",
+        (notebook, lesson, key),
+    )
+    db.execute(
+        "INSERT OR IGNORE INTO submitted_notebook (id, assignment_id, notebook_id, flagged)"
+        " VALUES (?, ?, ?, 0)",
+        (notebook, notebook, lesson),
+    )
+    scores = {mark.grade_id: mark.score for mark in marking.marks}
+    for entry in outline.cells:
+        if not (entry.graded or entry.answered):
+            continue
+        answer = marking.answers.get(outline.answer_ids.get(entry.exercise, ""), "")
+        row = {
+            "id": digest(notebook, entry.grade_id),
+            "answer": digest(answer.split() if entry.role == "written" else answer.strip()),
+            "notebook": notebook,
+        }
+        db.execute("INSERT OR REPLACE INTO svm_answer VALUES (:id, :answer)", row)
+        if entry.graded:
+            cell = _cell_id(outline, entry, "GradeCell")
+            _add_grade(db, row, cell, scores[entry.grade_id], entry.points)
+        if entry.answered:
+            _add_comment(db, row, _cell_id(outline, entry, "SolutionCell"))
+
+
+def withdraw(db: sqlite3.Connection, lesson: str, key: str) -> None:
+    """Take an ungraded submission out, because nbgrader would show it as a zero."""
+    notebook = digest(key, lesson)
+    _set_aside(db, "notebook_id", notebook)
+    db.execute("DELETE FROM submitted_notebook WHERE id = ?", (notebook,))
+    db.execute("DELETE FROM submitted_assignment WHERE id = ?", (notebook,))
+    db.execute(
+        "DELETE FROM student WHERE id = :key"
+        " AND NOT EXISTS (SELECT 1 FROM submitted_assignment WHERE student_id = :key)",
+        {"key": key},
+    )
+
+
+def describe(
+    db: sqlite3.Connection, lesson: str, key: str, name: str, when: datetime | None, penalty: float
+) -> None:
+    """Record who handed a submission in, when, and what lateness cost it."""
+    notebook = digest(key, lesson)
+    first, _, last = name.translate(LOOKALIKES).rpartition(" ")
+    if name:
+        db.execute(
+            "UPDATE student SET first_name = ?, last_name = ? WHERE id = ?", (first, last, key)
+        )
+    db.execute(
+        "UPDATE submitted_assignment SET timestamp = ? WHERE id = ?",
+        (when and when.replace(tzinfo=None).isoformat(" ", "microseconds"), notebook),
+    )
+    db.execute(
+        "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?",
+        (penalty, notebook),
+    )
+
+
+def manual_marks(db: sqlite3.Connection, lesson: str, key: str) -> dict[str, Manual]:
+    """By grade id."""
+    rows = db.execute(
+        "SELECT c.name, g.manual_score, g.extra_credit,"
+        " (SELECT printf('%g/%g', score, max_score) FROM svm_earlier_grade e"
+        "  WHERE e.id = g.id AND score IS NOT NULL ORDER BY e.rowid DESC)"
+        " FROM grade g JOIN base_cell c ON c.id = g.cell_id WHERE g.notebook_id = ?",
+        (digest(key, lesson),),
+    )
+    return {name: Manual(score, extra or 0.0, was or "") for name, score, extra, was in rows}
+
+
+def comments(db: sqlite3.Connection, lesson: str, key: str) -> dict[str, str]:
+    """By grade id."""
+    return dict(
+        db.execute(
+            "SELECT c.name, m.manual_comment FROM comment m JOIN base_cell c ON c.id = m.cell_id"
+            " WHERE m.notebook_id = ? AND m.manual_comment != ''",
+            (digest(key, lesson),),
+        )
+    )
+
+
+def _cell_id(outline: Outline, entry: Entry, kind: str) -> str:
+    return digest(outline.name, entry.grade_id, kind)
+
+
+def _set_aside(db: sqlite3.Connection, column: str, value: str) -> None:
+    """Delete the grades and comments whose `column` is `value`, keeping a marker's work."""
+    db.execute(
+        "INSERT OR REPLACE INTO svm_earlier_grade"
+        " SELECT g.id, a.digest, manual_score, extra_credit, c.max_score"
+        " FROM grade g JOIN svm_answer a ON a.id = g.id JOIN grade_cells c ON c.id = g.cell_id"
+        f" WHERE g.{column} = ? AND coalesce(manual_score, extra_credit) IS NOT NULL",
+        (value,),
+    )
+    db.execute(
+        "INSERT OR REPLACE INTO svm_earlier_comment SELECT m.id, a.digest, manual_comment"
+        " FROM comment m JOIN svm_answer a ON a.id = m.id"
+        f" WHERE m.{column} = ? AND manual_comment != ''",
+        (value,),
+    )
+    for table in ("grade", "comment"):
+        db.execute(f"DELETE FROM {table} WHERE {column} = ?", (value,))
+
+
+def _take_back(db: sqlite3.Connection, table: str, columns: str, row: dict[str, str]) -> tuple:
+    where = f"FROM {table} WHERE id = :id AND digest = :answer"
+    found = db.execute(f"SELECT {columns} {where}", row).fetchone()
+    if found:
+        db.execute(f"DELETE {where}", row)
+    return found
+
+
+def _add_grade(
+    db: sqlite3.Connection, row: dict[str, str], cell: str, auto: float | None, points: float
+) -> None:
+    earlier = _take_back(db, "svm_earlier_grade", "score, extra, max_score", row)
+    manual, extra, out_of = earlier or (None, None, points)
+    if manual is not None and out_of not in (0, points):
+        manual = manual * points / out_of
+    db.execute(
+        "INSERT INTO grade (id, notebook_id, cell_id, auto_score, manual_score, extra_credit,"
+        " needs_manual_grade) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (row["id"], row["notebook"], cell, auto, manual, extra, auto is None and manual is None),
+    )
+
+
+def _add_comment(db: sqlite3.Connection, row: dict[str, str], cell: str) -> None:
+    (comment,) = _take_back(db, "svm_earlier_comment", "comment", row) or (None,)
+    db.execute(
+        "INSERT INTO comment (id, notebook_id, cell_id, manual_comment) VALUES (?, ?, ?, ?)",
+        (row["id"], row["notebook"], cell, comment),
+    )

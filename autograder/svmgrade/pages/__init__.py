@@ -1,0 +1,1 @@
+"""Self-contained HTML: each student's feedback and the class report."""

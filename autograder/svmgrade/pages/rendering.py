@@ -1,0 +1,62 @@
+"""The templates, which escape everything that is not already `Markup`."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from svmgrade.pages import markup
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+STATUS_WORDS = {
+    "correct": "Correct",
+    "wrong": "Not right",
+    "error": "Error",
+    "timeout": "Too slow",
+    "not_attempted": "Not attempted",
+    "unmarked": "Not marked yet",
+}
+
+
+def points(value: float | None) -> str:
+    """2.0 is "2", 2/3 is "0.67" and no score is empty."""
+    return "" if value is None else f"{round(value, 2):g}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(**values)
+
+
+@cache
+def design() -> str:
+    """Changes when the templates do, so that pages made from older ones are made again."""
+    return sha256(b"".join(path.read_bytes() for path in sorted(TEMPLATES.iterdir()))).hexdigest()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "base64": lambda data: b64encode(data).decode(),
+        "counted": count,
+        "markdown": markup.markdown,
+        "points": points,
+        "prose": markup.prose,
+        "python": markup.python,
+    }
+    environment.globals["STATUS_WORDS"] = STATUS_WORDS
+    return environment

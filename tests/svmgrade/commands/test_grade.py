@@ -1,0 +1,114 @@
+"""`svm-course grade` and `demo`, as they are typed."""
+
+import signal
+import sqlite3
+
+import pytest
+from typer.testing import CliRunner
+
+from svmgrade.cli import app
+from svmgrade.marking import marker
+from svmgrade.samples import write_class
+from tests.svmgrade.grading.classroom import CANVAS_ROSTER, Classroom, start_command, wait_until
+
+SLOW = "def predict(X, w, b):\n    __import__('time').sleep(0.1)\n    return 2 * (X @ w >= -b) - 1"
+
+
+@pytest.fixture
+def room(tmp_path, mini_course):
+    return Classroom(tmp_path, mini_course)
+
+
+def arguments(room, *more):
+    words = ("grade", room.download, "--out", room.out, "--course", room.course.root, "--jobs", 1)
+    return [str(word) for word in (*words, *more)]
+
+
+def test_a_messy_class_gets_the_marks_that_it_was_generated_with(room):
+    generated = write_class(room.root, room.course, ["01_lines"], 60, "moodle", seed=3, damaged=0.7)
+    room.download = generated.submissions
+    before = room.download.read_bytes()
+    result = CliRunner().invoke(app, arguments(room, "--roster", generated.roster, "--coded-only"))
+    assert result.exit_code == 0, result.output
+    assert room.download.read_bytes() == before
+
+    uploaded = {row["Identifier"].split()[1]: row["Grade"] for row in room.rows("lms.csv")}
+    for sample in generated.samples:
+        if not sample.gradable:
+            assert room.scores()[sample.student] == uploaded[sample.student] == "", sample.damage
+            continue
+        rows = room.exercises(sample.student)
+        words = {"correct": "correct", "not_attempted": "blank"}
+        found = {
+            name: words.get(rows[name]["status"], rows[name]["mistake"]) for name in sample.answers
+        }
+        assert found == sample.answers, sample.damage
+        score = float(room.grades()[sample.student]["code_score"])
+        assert float(uploaded[sample.student]) == pytest.approx(100 * score / 3, abs=0.01)
+    assert f"Not graded ({sum(not s.gradable for s in generated.samples)})" in result.output
+
+
+def test_the_summary_keeps_names_as_text_and_an_unclear_column_fails_the_command(room):
+    room.put("student_101_9001_[bold]01_lines.ipynb", "")
+    roster = CANVAS_ROSTER.replace("Student, 101", "[/red]\x1b[2J:smile:").replace("Lines", "HW")
+    more = ("--roster", room.file("export.csv", roster), "--lesson", "01_lines")
+    result = CliRunner().invoke(app, arguments(room, *more))
+    assert result.exit_code == 1
+    assert "[/red] [2J:smile:" in result.output
+    assert "[bold]" in result.output
+    assert '--column "HW (71)"' in result.output
+    assert room.grades()["101"]["status"] == "ungraded"
+
+
+def test_a_system_that_cannot_confine_stops_unless_told_otherwise(room, monkeypatch):
+    monkeypatch.setattr(marker, "why_not_confined", lambda: "there is no Landlock")
+    room.hand_in("ada")
+    result = CliRunner().invoke(app, arguments(room))
+    assert result.exit_code == 1
+    assert "--unconfined" in result.output
+    assert not room.out.exists()
+    assert CliRunner().invoke(app, arguments(room, "--unconfined")).exit_code == 0
+    assert room.scores() == {"ada": "3"}
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_is_finished_by_the_next_even_when_two_start_together(room, stop):
+    def saved():
+        try:
+            return room.query("SELECT count(*) FROM submitted_notebook")[0][0]
+        except sqlite3.OperationalError:  # not there yet
+            return 0
+
+    for i in range(8):
+        room.hand_in(f"student-{i}", predict=SLOW)
+    with start_command(*arguments(room)) as first:
+        wait_until(lambda: (room.out / "gradebook.db").exists() and saved())
+        first.send_signal(stop)
+        said = first.stdout.read()
+    assert ("run the same command" in said) == (stop == signal.SIGINT)
+    assert "Traceback" not in said
+    done = saved()
+    assert 0 < done < 8
+
+    reruns = [start_command(*arguments(room)) for _ in range(2)]
+    said = "".join(rerun.communicate()[0] for rerun in reruns)
+    assert [rerun.returncode for rerun in reruns] == [0, 0]
+    assert f"graded {8 - done} afresh" in said
+    assert "graded 0 afresh" in said
+    assert list(room.scores().values()) == ["3"] * 8
+    assert room.query("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_the_demo_grades_a_class_and_replaces_only_an_earlier_demo(room):
+    def demo(directory):
+        options = ["--lesson", "01_lines", "--students", "6", "--course", str(room.course.root)]
+        return CliRunner().invoke(app, ["demo", str(directory), *options])
+
+    for _ in range(2):
+        result = demo(room.root)
+        assert result.exit_code == 0, result.output
+    assert str(room.out / "report.html") in result.output
+    assert len(room.scores()) == 6
+    refused = demo(room.out)
+    assert refused.exit_code == 1
+    assert "already holds other files" in refused.output

@@ -1,0 +1,143 @@
+"""Hand in work on the small course, grade it, and read what comes out."""
+
+import copy
+import csv
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import nbformat
+
+from svmgrade.course import Course
+from svmgrade.grading import run
+from svmgrade.grading.assignments import Options
+
+MINI_COURSE = Path(__file__).parents[2] / "mini_course"
+
+# Right, but not in the reference solutions' words, so that a leak of those can be seen.
+DISTANCE = "def signed_distance(X, w, b):\n    return (np.dot(X, w) + b) / np.sqrt(w @ w)"
+PREDICT = "def predict(X, w, b):\n    return 2 * (np.dot(X, w) + b >= 0) - 1"
+SCORES = "def signed_distance(X, w, b):\n    return np.dot(X, w) + b"
+SOLVED = {
+    "signed_distance": DISTANCE,
+    "predict": PREDICT,
+    "written_scaling": "As $2 \\cdot 0 = 0$.",
+}
+
+CANVAS_ROSTER = """\
+Student,ID,Section,Lines (71),Margins (72)
+    Points Possible,,,10.00,22.00
+"Student, 101",101,A,,
+"Student, 102",102,A,,
+"Student, 103",103,A,,
+"Student, 104",104,A,EX,
+"""
+
+
+def notebook(lesson, answers):
+    """The text of the blank lesson with `answers`, by grade id, filled in."""
+    filled = copy.deepcopy(lesson.blank)
+    for cell in filled.cells:
+        cell.source = answers.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
+    return nbformat.writes(filled)
+
+
+def edited_course(directory, edit):
+    """A copy of the small course in which `edit` has changed the cells of 01_lines."""
+    shutil.copytree(MINI_COURSE, directory)
+    path = directory / "notebooks/01_lines/01_lines.ipynb"
+    master = nbformat.read(path, 4)
+    edit(master.cells)
+    nbformat.write(master, path)
+    return Course.open(directory)
+
+
+def graded_cell(cells, grade_id):
+    return next(c for c in cells if c.metadata.get("nbgrader", {}).get("grade_id") == grade_id)
+
+
+class Classroom:
+    """A download and a results folder, side by side."""
+
+    def __init__(self, root, course, marker=None):
+        self.root, self.course, self.marker = root, course, marker
+        self.download, self.out = root / "download", root / "results"
+
+    def put(self, name, text):
+        path = self.download / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def hand_in(self, name, lesson="01_lines", **answers):
+        """Solved work, but for `answers`. `name` is a student's folder, or a whole file name."""
+        text = notebook(self.course.lessons[lesson], SOLVED | answers)
+        return self.put(name if name.endswith(".ipynb") else f"{name}/{lesson}.ipynb", text)
+
+    def next_download(self):
+        self.download = self.download.with_name(self.download.name + "+")
+
+    def file(self, name, text):
+        (self.root / name).write_text(text, encoding="utf-8")
+        return self.root / name
+
+    def grade(self, **options):
+        return run.grade(self.download, self.out, self.course, self.marker, Options(**options))
+
+    def rows(self, name):
+        with (self.out / name).open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def grades(self, lesson="01_lines"):
+        return {row["student"]: row for row in self.rows("grades.csv") if row["lesson"] == lesson}
+
+    def scores(self, lesson="01_lines"):
+        return {student: row["score"] for student, row in self.grades(lesson).items()}
+
+    def exercises(self, student):
+        rows = self.rows("exercises.csv")
+        return {row["exercise"]: row for row in rows if row["student"] == student}
+
+    def feedback(self, student, lesson="01_lines"):
+        return (self.out / "feedback" / student / lesson / f"{lesson}.html").read_text("utf-8")
+
+    def gradebook(self):
+        from nbgrader.api import Gradebook
+
+        return Gradebook(f"sqlite:///{self.out / 'gradebook.db'}")
+
+    def mark(self, student, grade_id, score, comment=None, lesson="01_lines"):
+        """Do through nbgrader's own API what its formgrader does."""
+        with self.gradebook() as book:
+            grade = book.find_grade(grade_id, lesson, lesson, student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                book.find_comment(grade_id, lesson, lesson, student).manual_comment = comment
+            book.db.commit()
+
+    def query(self, sql):
+        with closing(sqlite3.connect(self.out / "gradebook.db", timeout=60)) as db:
+            return db.execute(sql).fetchall()
+
+
+def start_command(*arguments, **options):
+    """Start `svm-course` as its own process, with both its streams on one pipe."""
+    return subprocess.Popen(
+        [Path(sys.executable).with_name("svm-course"), *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        stdin=subprocess.DEVNULL,
+        text=True,
+        **options,
+    )
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)

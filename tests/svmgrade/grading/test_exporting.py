@@ -1,0 +1,135 @@
+"""The files for the LMS, over the weeks of a term."""
+
+from zipfile import ZipFile
+
+import pytest
+
+from tests.svmgrade.grading.classroom import CANVAS_ROSTER, SCORES
+
+MOODLE_WORKSHEET = """\
+Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,\
+Last modified (submission),Last modified (grade),Feedback comments
+Participant 7,Student Seven,Submitted for grading,,100.00,Yes,"Friday, 15 January 2027, 10:00 PM",-,
+Participant 8,Student Eight,Submitted for grading,,100.00,Yes,"Sunday, 17 January 2027, 9:00 AM",-,
+"""
+
+
+@pytest.fixture
+def canvas(room):
+    room.hand_in("student_101_9001_lines.ipynb")
+    room.hand_in("student_LATE_102_9002_lines.ipynb", signed_distance=SCORES)
+    room.roster = room.file("export.csv", CANVAS_ROSTER)
+    return room
+
+
+def column(room, title="Lines (71)", name="lms.csv"):
+    return [row[title] for row in room.rows(name)[1:]]
+
+
+def zipped(room, name="feedback.zip"):
+    with ZipFile(room.out / name) as archive:
+        return {entry: archive.read(entry).decode() for entry in archive.namelist()}
+
+
+def test_a_score_is_uploaded_only_when_it_is_complete(canvas):
+    canvas.grade(roster=canvas.roster)
+    assert column(canvas) == ["", "", "", "EX"]
+    canvas.mark("101", "written_scaling", 1, "Half way.")
+    canvas.roster.unlink()  # it is remembered
+    canvas.grade()
+    assert column(canvas) == ["8", "", "", "EX"]
+    assert "Half way." in zipped(canvas)["student_101_9001_feedback.ipynb"]
+
+
+def test_the_coded_part_is_uploaded_when_asked_for(canvas):
+    report = canvas.grade(roster=canvas.roster, coded_only=True).report
+    assert column(canvas) == ["10", "3.33", "", "EX"]
+    assert "coded part only" in report.uploads[0]
+
+
+def test_absent_students_are_listed_without_a_score(canvas):
+    canvas.grade(roster=canvas.roster)
+    rows = canvas.grades()
+    assert [(rows[s]["status"], rows[s]["score"]) for s in ("103", "104")] == [
+        ("missing", ""),
+        ("excused", ""),
+    ]
+
+
+def test_an_unclear_column_is_asked_for_and_costs_no_grading(canvas):
+    canvas.grade(roster=canvas.roster)
+    other = canvas.file("other.csv", CANVAS_ROSTER.replace("Lines", "Week 1"))
+    report = canvas.grade(roster=other).report
+    assert report.upload_failed
+    assert '--column "Week 1 (71)"' in report.uploads[0]
+    assert not (canvas.out / "lms.csv").exists()
+    assert canvas.grade(column="Week 1", coded_only=True).marked == 0
+    assert column(canvas, "Week 1 (71)")[0] == "10"
+
+
+def test_lateness_is_flagged_and_costs_only_under_a_policy(canvas):
+    canvas.grade()
+    assert (canvas.grades()["102"]["late"], canvas.scores()["102"]) == ("yes", "1")
+    canvas.grade(late_policy=canvas.file("late.toml", "penalty = 10"))
+    canvas.grade()  # it is remembered
+    assert canvas.scores() == {"101": "3", "102": "0.5"}
+    assert "Late penalty" in canvas.feedback("102")
+    with canvas.gradebook() as book:
+        assert book.find_submission("01_lines", "102").late_submission_penalty == 0.5
+    canvas.grade(late_policy=canvas.file("late.toml", 'penalty = 10\n[extensions]\n102 = "waived"'))
+    assert canvas.scores()["102"] == "1"
+
+
+def test_last_weeks_upload_stays_up_to_date_and_a_stray_file_does_not_reopen_it(canvas):
+    canvas.grade(roster=canvas.roster)
+    canvas.next_download()
+    canvas.hand_in("student_101_9101_margins.ipynb", "02_margins")
+    canvas.hand_in("student_103_9103_margins.ipynb", "02_margins")
+    canvas.hand_in("student_102_9102_margins.ipynb", "01_lines")  # last week's, now solved
+    canvas.mark("102", "written_scaling", 2)
+    canvas.grade(roster=canvas.roster)
+
+    assert column(canvas, "Margins (72)") == ["0", "", "0", ""]
+    assert "is 01_lines, but this assignment is 02_margins" in canvas.feedback("102", "02_margins")
+    assert column(canvas, name="lms-01_lines.csv") == ["", "6", "", "EX"]
+    assert "student_102_9002_feedback.ipynb" in zipped(canvas, "feedback-01_lines.zip")
+
+
+def test_work_that_came_by_mail_joins_the_upload(canvas):
+    canvas.grade(roster=canvas.roster)
+    canvas.next_download()
+    canvas.hand_in("103")
+    canvas.grade(coded_only=True)
+    assert column(canvas) == ["10", "3.33", "10", "EX"]
+    assert len(zipped(canvas)) == 2
+
+
+def test_a_file_of_no_lesson_does_not_replace_graded_work(canvas):
+    canvas.grade()
+    canvas.next_download()
+    canvas.hand_in("student_102_9102_lines.ipynb")
+    canvas.put("student_101_9101_scan.pdf", "%PDF-1.4")
+    canvas.grade()
+    assert canvas.scores() == {"101": "3", "102": "3"}
+    assert canvas.grades("")["101"]["status"] == "ungraded"
+
+
+def test_an_older_download_does_not_undo_a_newer_one(room):
+    room.hand_in("Lines_ada_attempt_2027-01-15-10-00-00_lines.ipynb")
+    room.grade()
+    room.next_download()
+    room.hand_in("Lines_ada_attempt_2027-01-14-10-00-00_lines.ipynb", signed_distance=SCORES)
+    room.grade()
+    assert room.scores() == {"ada": "3"}
+
+
+def test_moodle_gives_the_times_in_its_worksheet(room):
+    room.hand_in("Student Seven_7_assignsubmission_file")
+    room.hand_in("Student Eight_8_assignsubmission_file")
+    room.grade(
+        roster=room.file("worksheet.csv", MOODLE_WORKSHEET),
+        late_policy=room.file("late.toml", "deadline = 2027-01-15\npenalty_per_day = 10"),
+        coded_only=True,
+    )
+    assert [row["Grade"] for row in room.rows("lms.csv")] == ["100", "80"]
+    assert "Student Eight_8_assignsubmission_file_/feedback-01_lines.html" in zipped(room)
