@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
+from os.path import commonprefix
 from typing import Literal
 
 from dateutil import parser
@@ -122,9 +123,10 @@ def find_depth(files: list[File], lessons: Collection[str], zipped: bool) -> int
 
 def is_one_course(files: list[File], depth: int, lessons: Collection[str]) -> bool:
     """Whether this level is one learner's copy of the course, and not a list of students."""
+    entries = _entries(files, depth)
     if any(file.parts[depth : depth + 2] == ("lib", "svmlab") for file in files):
-        return True
-    names = {EXTENSIONS.sub("", entry) for entry in _entries(files, depth)}
+        entries = _entries([file for file in files if file.suffix in (".ipynb", ".zip")], depth)
+    names = {EXTENSIONS.sub("", entry) for entry in entries if not entry.startswith("Untitled")}
     return bool(names) and names <= {*lessons, "notebooks"}
 
 
@@ -173,7 +175,8 @@ def _numbered_by_canvas(labels: dict[str, Label]) -> bool:
 
 def _without_title(labels: dict[str, Label]) -> dict[str, Label]:
     """Take the user names from `Title_username`, where either part may hold underscores."""
-    title = min((label.id.rpartition("_")[0] + "_" for label in labels.values()), key=len)
+    shared = commonprefix([label.id for label in labels.values()])  # noqa: RUF071 (not paths)
+    title = shared[: shared.rfind("_") + 1]
     return {
         entry: Label(label.id.removeprefix(title), label.owner, time=label.time)
         for entry, label in labels.items()

@@ -28,7 +28,7 @@ def script_cells(text: str, known: Iterable[Cell] = ()) -> tuple[Cell, ...]:
     starts: dict[tuple[str, str], list[list[str]]] = {}
     for cell in sorted(known, key=lambda cell: -len(cell.source)):
         if lines := cell.source.strip().split("\n"):
-            starts.setdefault((cell.kind, lines[0]), []).append(lines)
+            starts.setdefault((cell.kind, lines[0].rstrip()), []).append(lines)
     restored = tuple(_restore(cells, starts))
     check_size(cells=len(restored))
     return restored
@@ -85,9 +85,9 @@ def _restore(cells: list[Cell], starts: dict[tuple[str, str], list[list[str]]]) 
             cuts.add(len(lines))
             lines += [*cell.source.split("\n"), ""]
         for start, line in enumerate(lines):
-            for known in starts.get((kind, line), ()):
+            for known in starts.get((kind, line.rstrip()), ()):
                 end = _end_of(known, lines, start)
-                if end and (start in cuts or not lines[start - 1]):
+                if end and (start in cuts or not lines[start - 1].strip()):
                     cuts -= set(range(start, end))
                     cuts |= {start, end}
                     break

@@ -169,7 +169,8 @@ def _moodle(roster: Roster, names: list[str]) -> Roster | None:
     ]
     values = {number(cell) for cell in cells[maximum]}
     column = Column(grade, plain(header[grade]), values.pop() if len(values) == 1 else None)
-    return replace(roster, kind="moodle", people=people, columns=[column])
+    sheet = replace(roster.sheet, separator=",")  # what Moodle's import expects
+    return replace(roster, kind="moodle", sheet=sheet, people=people, columns=[column])
 
 
 def _is_maximum(cells: list[list[str]], i: int) -> bool:

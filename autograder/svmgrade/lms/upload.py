@@ -62,6 +62,8 @@ class Upload:
             if students:
                 more = ", ..." if len(students) > LISTED else ""
                 lines.append(f"{matter} ({len(students)}): {', '.join(students[:LISTED])}{more}")
+        if self.content.decode(errors="replace").encode() != self.content:
+            lines.append("Like the roster, the file is not in UTF-8: say so at the LMS's import.")
         return lines
 
 

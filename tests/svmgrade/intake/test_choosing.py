@@ -1,7 +1,7 @@
 import pytest
-from tests.svmgrade.intake.lessons import EXERCISES, blank, handed_in, solved, work
 
 from svmgrade.samples.forms import saved, zipped
+from tests.svmgrade.intake.lessons import EXERCISES, blank, handed_in, solved, work
 
 OTHER = "    return x"
 

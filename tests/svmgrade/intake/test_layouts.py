@@ -1,11 +1,11 @@
 from datetime import datetime
 
 import pytest
-from tests.svmgrade.intake.lessons import collected, course, lay_out, work
 
 from svmgrade.errors import CourseError
 from svmgrade.intake import collect
 from svmgrade.samples.forms import zipped
+from tests.svmgrade.intake.lessons import collected, course, lay_out, work
 
 OTHER = "    return x"
 DOWNLOADS = {
@@ -89,6 +89,7 @@ def test_a_canvas_link_is_reported_under_its_student(tmp_path):
         (["a_2027_10_x.ipynb", "b_2027_11_x.ipynb"], ["a_2027_10_x", "b_2027_11_x"]),
         (["a:b/x.ipynb", "a_b/x.ipynb", "A_B/x.ipynb"], ["A_B", "a_b~2", "a_b~3"]),
         (["lib/svmlab/x.py", "notebooks/01_sums/01_sums.ipynb"], ["class"]),
+        (["lib/svmlab/x.py", "LICENSE", "Untitled.ipynb", "01_sums.ipynb"], ["class"]),
     ],
 )
 @pytest.mark.parametrize("as_zip", [False, True])
@@ -98,6 +99,18 @@ def test_each_file_or_subfolder_is_a_student_of_its_own(tmp_path, names, student
     lay_out(tmp_path / "class", files)
     found = collected(tmp_path / ("class.zip" if as_zip else "class"))
     assert [(s.student, s.problem) for s in found] == [(student, "") for student in students]
+
+
+def test_the_library_beside_the_students_does_not_make_them_one(tmp_path):
+    files = {"lib/svmlab/x.py": b"", "a/x.ipynb": work(), "b.ipynb": work("02_signs")}
+    found = collected(lay_out(tmp_path, files))
+    assert [s.student for s in found if not s.problem] == ["a", "b"]
+
+
+def test_blackboard_user_names_may_all_hold_underscores(tmp_path):
+    names = [f"Week_4_{user}_attempt_2027-01-15-10-22-05_a.ipynb" for user in ("a_1", "bb_2")]
+    found = collected(lay_out(tmp_path, dict.fromkeys(names, work())))
+    assert [s.student for s in found] == ["a_1", "bb_2"]
 
 
 def test_a_zipped_folder_of_loose_files_is_a_class(tmp_path):

@@ -6,10 +6,10 @@ import tracemalloc
 from zipfile import ZIP_BZIP2, ZipFile, ZipInfo
 
 import pytest
-from tests.svmgrade.intake.lessons import collected, course, handed_in, lay_out, solved, work
 
 from svmgrade.intake import collect, limits
 from svmgrade.samples.forms import saved, zipped
+from tests.svmgrade.intake.lessons import collected, course, handed_in, lay_out, solved, work
 
 
 def nested(depth):

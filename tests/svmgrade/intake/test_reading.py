@@ -3,6 +3,8 @@ import random
 
 import nbformat
 import pytest
+
+from svmgrade.samples.forms import FATAL, saved, zipped
 from tests.svmgrade.intake.lessons import (
     ANSWER,
     collected,
@@ -12,8 +14,6 @@ from tests.svmgrade.intake.lessons import (
     sources,
     work,
 )
-
-from svmgrade.samples.forms import FATAL, saved, zipped
 
 
 def edited(change):

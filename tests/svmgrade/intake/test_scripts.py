@@ -1,9 +1,9 @@
 import nbformat
 import pytest
 from nbconvert import PythonExporter
-from tests.svmgrade.intake.lessons import ANSWER, handed_in, solved, sources, work
 
 from svmgrade.intake.scripts import script_cells
+from tests.svmgrade.intake.lessons import ANSWER, handed_in, solved, sources, work
 
 
 def from_jupyter(notebook):

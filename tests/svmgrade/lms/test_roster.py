@@ -2,6 +2,11 @@ import unicodedata
 from datetime import datetime
 
 import pytest
+
+from svmgrade.errors import CourseError
+from svmgrade.lms import read_roster
+from svmgrade.lms.dates import read_time
+from svmgrade.records import Submission
 from tests.svmgrade.lms.rosters import (
     CANVAS,
     GERMAN_MOODLE,
@@ -11,11 +16,6 @@ from tests.svmgrade.lms.rosters import (
     table,
     written_as,
 )
-
-from svmgrade.errors import CourseError
-from svmgrade.lms import read_roster
-from svmgrade.lms.dates import read_time
-from svmgrade.records import Submission
 
 SAVED = {
     "as exported": lambda text: text,

@@ -1,10 +1,19 @@
 import random
 
 import pytest
-from tests.svmgrade.lms.rosters import CANVAS, GERMAN_MOODLE, MOODLE, PLAIN, fill, grade, table
 
 from svmgrade.errors import CourseError
 from svmgrade.lms import Grade, as_text
+from tests.svmgrade.lms.rosters import (
+    CANVAS,
+    GERMAN_MOODLE,
+    MOODLE,
+    PLAIN,
+    fill,
+    grade,
+    table,
+    written_as,
+)
 
 
 def changes(text, upload):
@@ -57,10 +66,16 @@ def test_a_penalty_is_a_share_of_the_maximum(tmp_path):
     assert changes(MOODLE, upload) == {(1, 4): "50", (2, 4): "0"}
 
 
-def test_separator_decimal_comma_and_encoding_are_kept(tmp_path):
+def test_moodle_gets_commas_and_keeps_its_decimal_mark_and_encoding(tmp_path):
     upload = fill(tmp_path, GERMAN_MOODLE.encode("cp1252"), [grade("101", 6.5)])
-    expected = GERMAN_MOODLE.replace(";;30", ";22,5;30", 1).replace("\n", "\r\n")
-    assert upload.content == expected.encode("cp1252")
+    expected = GERMAN_MOODLE.replace(";;30", ";22,5;30", 1)
+    assert upload.content == written_as(table(expected, ";"), ",").encode("cp1252")
+    assert "not in UTF-8" in upload.summary()[-1]
+
+
+def test_canvas_keeps_its_semicolons(tmp_path):
+    upload = fill(tmp_path, written_as(table(CANVAS), ";"), [grade("101")])
+    assert table(upload.content, ";")[3][6] == "17.5"
 
 
 def test_a_title_row_is_dropped_as_the_lms_would_refuse_it(tmp_path):
