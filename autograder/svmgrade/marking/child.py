@@ -65,7 +65,10 @@ class Notebook:
     def view(self, test: str) -> Outcome:
         """Go back to a checkpoint. Names that were made only later stay, since cells get moved."""
         self._final = self._final or dict(self._names)
-        self._names |= self._final | self._checkpoints.get(test, {}) | self._tested
+        then = self._checkpoints[test]
+        self._names |= self._final | then | self._tested
+        for name in vars(builtins).keys() & self._names.keys() - then.keys():
+            del self._names[name]  # A later `sum = 0` must not hide Python's own.
         return Outcome()
 
     def check(self, name: str, args: Any) -> Outcome:
@@ -158,7 +161,7 @@ def serve(incoming: int, outgoing: int, confine: Callable[[], None]) -> NoReturn
     notebook = Notebook()
     wire.send(replies, {"pid": os.getpid()})
     while True:
-        request = wire.receive(requests)
+        request = json.loads(requests.readline())
         outcome = getattr(notebook, request["do"])(**request["with"])
         wire.send(replies, {"number": request["number"], "outcome": outcome.encode()})
 

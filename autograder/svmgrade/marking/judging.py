@@ -4,10 +4,13 @@ The visible parts of all the cells run first. A child that has seen a hidden cas
 it in any value or message, so from then on only fixed words of our own reach a mark.
 """
 
+import copy
 import random
 import re
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -49,7 +52,7 @@ class Examiner:
             with Session(plan, self._launcher, self._limits) as session:
                 exam = _Exam(list(self._scheme.values()), plan, session)
                 exam.run_visible_parts()
-                notes = (*plan.notes, *wording.notes_on(session.failures))
+                notes = (*plan.notes, *map(_storable, wording.notes_on(session.failures)))
                 exam.run_hidden_parts()
         except Unmarkable as stop:
             (reason,) = stop.args
@@ -57,19 +60,27 @@ class Examiner:
                 raise reason from None
             return Marking(problem=reason)
 
-        marks = []
-        for cell in self._master:
-            known = (cell.grade_id, cell.exercise or cell.grade_id)
-            if cell.role == "written" and cell.grade_id in plan.untouched:
-                marks.append(Mark(*known, "not_attempted", 0.0, cell.points))
-            elif cell.role == "written":
-                marks.append(Mark(*known, "unmarked", None, cell.points))
-            elif cell.role == "test" and (verdict := exam.failed.get(cell.grade_id)):
-                told = (verdict.mistake, verdict.message, verdict.example, *self._picture(verdict))
-                marks.append(Mark(*known, verdict.status, 0.0, cell.points, *told))
-            elif cell.role == "test":
-                marks.append(Mark(*known, "correct", cell.points, cell.points))
-        return Marking(tuple(marks), plan.answers, notes)
+        graded = (cell for cell in self._master if cell.role in ("test", "written"))
+        marks = tuple(self._mark(cell, exam.failed.get(cell.grade_id), plan) for cell in graded)
+        return Marking(marks, plan.answers, notes)
+
+    def _mark(self, cell: MasterCell, failed: Verdict | None, plan: Plan) -> Mark:
+        mark = partial(Mark, cell.grade_id, cell.exercise or cell.grade_id, max_score=cell.points)
+        if cell.role == "written":
+            untouched = cell.grade_id in plan.untouched
+            return mark("not_attempted", 0.0) if untouched else mark("unmarked", None)
+        if failed is None:
+            return mark("correct", cell.points)
+        picture, picture_alt = self._picture(failed)
+        return mark(
+            failed.status,
+            0.0,
+            mistake=failed.mistake,
+            message=_storable(failed.message),
+            example=_storable(failed.example),
+            picture=picture,
+            picture_alt=picture_alt,
+        )
 
     def _picture(self, verdict: Verdict) -> tuple[bytes, str]:
         """A PNG and its alt text. The example states all that is drawn, so it is the key."""
@@ -93,6 +104,7 @@ class _Exam:
         self._scheme, self._plan, self._session = scheme, plan, session
         self._names: dict[str, Any] = {"__name__": "__main__", "display": print}
         self._names_after: dict[str, dict[str, Any]] = {}  # each test's visible part
+        self._chance_after: dict[str, Any] = {}
         self._missing: dict[str, Verdict] = {}  # names that the student should have defined
 
     def run_visible_parts(self) -> None:
@@ -107,7 +119,8 @@ class _Exam:
                 verdict = missing[0] if missing else self._run(entry, entry.visible, hidden=False)
                 if verdict:
                     self.failed[cell.grade_id] = verdict
-                self._names_after[cell.grade_id] = dict(self._names)
+                self._names_after[cell.grade_id] = _snapshot(self._names)
+                self._chance_after[cell.grade_id] = np.random.get_state()
                 continue
             # A demonstration may fail on a wrong answer, and the tests that need it then do too.
             if (verdict := self._run(entry, entry.visible, hidden=False)) and cell.role == "setup":
@@ -117,19 +130,17 @@ class _Exam:
 
     def run_hidden_parts(self) -> None:
         made: dict[str, Any] = {}  # by the hidden parts so far
-        before: dict[str, Any] = {}
         for entry in self._scheme:
             test = self._session.test = entry.cell.grade_id
+            rebound = entry.names if entry.cell.role == "answer" else _bound(entry.visible)
+            made = {name: value for name, value in made.items() if name not in rebound}
             if entry.cell.role != "test":
                 continue
-            visible = self._names_after[test]
-            made = {k: v for k, v in made.items() if visible.get(k) is before.get(k)}
-            self._names |= visible | made
+            self._names |= self._names_after[test] | made
+            np.random.set_state(self._chance_after[test])
             if test not in self.failed and (verdict := self._run(entry, entry.hidden, hidden=True)):
                 self.failed[test] = verdict
-            bound = {name for step, _ in entry.hidden for name in step.binds}
-            made |= {name: self._names[name] for name in bound & self._names.keys()}
-            before = visible
+            made |= {name: self._names[name] for name in _bound(entry.hidden) & self._names.keys()}
 
     def _take(self, name: str, answer: str) -> None:
         """Put the student's value of `name` among the test cells' names."""
@@ -171,3 +182,21 @@ class _Exam:
                 )
         name = entry.cell.exercise
         return wording.hidden_test(name, error) if hidden else wording.test(name, step, error)
+
+
+def _bound(code: Code) -> frozenset[str]:
+    return frozenset(name for step, _ in code for name in step.binds)
+
+
+def _snapshot(names: dict[str, Any]) -> dict[str, Any]:
+    """The names with copies of their data, which the cells that follow may change in place."""
+    data = (np.ndarray, list, dict, set, np.random.Generator)
+    copies = {k: v for k, v in names.items() if isinstance(v, data) and k != "__builtins__"}
+    with suppress(TypeError):  # A list of modules, say, cannot be copied.
+        copies = copy.deepcopy(copies)
+    return names | copies
+
+
+def _storable(text: str) -> str:
+    """A child can send half of a surrogate pair, which no UTF-8 file or database takes."""
+    return text.encode(errors="replace").decode()

@@ -57,6 +57,9 @@ class Remote(Proxy):
             raise AttributeError(name)
         return _received(self._session, self._ask("get", attribute=name).value)
 
+    def __deepcopy__(self, memo: object) -> "Remote":
+        return self
+
     def __repr__(self) -> str:
         return f"<{self.__name__}>"
 
@@ -86,16 +89,19 @@ def _succeeded(outcome: Outcome) -> Outcome:
     failure = outcome.failure
     if failure is None:
         return outcome
-    bases: tuple[type, ...] = (StudentError,)
-    if failure.kind not in (TIMEOUT, STOPPED):
-        name = "NotImplementedError" if failure.kind == UNWRITTEN else failure.kind
-        known = (vars(np.linalg) | vars(errors) | vars(builtins)).get(name)
-        is_ordinary = isinstance(known, type) and issubclass(known, Exception)
-        grouped = known is ExceptionGroup
-        bases += (known if is_ordinary and not grouped else Exception,)  # type: ignore[assignment]
-    behaviour = {"__init__": BaseException.__init__, "__str__": BaseException.__str__}
-    error = type("StudentError", bases[::-1], behaviour | {"failure": failure})
+    # A hang or crash is no Exception, so that a test which expects an error is not satisfied.
+    family = () if failure.kind in (TIMEOUT, STOPPED) else (_exception_class(failure.kind),)
+    plainly = {"__init__": BaseException.__init__, "__str__": BaseException.__str__}
+    error = type("StudentError", (*family, StudentError), plainly | {"failure": failure})
     raise error(failure.message)
+
+
+def _exception_class(kind: str) -> type[Exception]:
+    name = "NotImplementedError" if kind == UNWRITTEN else kind
+    known = (vars(np.linalg) | vars(errors) | vars(builtins)).get(name)
+    if isinstance(known, type) and issubclass(known, Exception) and known is not ExceptionGroup:
+        return known
+    return Exception
 
 
 def _overwrite(ours: Any, theirs: Any) -> None:

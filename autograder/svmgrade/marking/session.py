@@ -38,6 +38,7 @@ class Session:
         self._running: tuple[Child, Watchdog] | None = None
         self._offenders: set[Step] = set()
         self._checked: dict[str, Outcome] = {}
+        self._last_checked = ""
         self._viewed: str | None = None
         self._requests = 0
         self._spent = 0.0
@@ -57,6 +58,9 @@ class Session:
         encoded = plain.encode(args)
         key = json.dumps([name, encoded])
         if key not in self._checked:
+            if name != self._last_checked:  # Only failures are worth their memory for longer.
+                self._checked = {k: each for k, each in self._checked.items() if each.failure}
+                self._last_checked = name
             self._checked[key] = self.ask("check", name=name, args=encoded)
         return self._checked[key]
 

@@ -57,7 +57,7 @@ def _become_child(pipes: list[int], confinement: Confinement, limits: Limits) ->
                 os.close(descriptor)
 
     try:
-        child.serve(*pipes, confine=confine)
+        child.serve(pipes[0], pipes[1], confine)
     finally:
         os._exit(1)
 

@@ -3,7 +3,8 @@
 import json
 from typing import IO, Any
 
-LONGEST = 32 * 2**20  # bytes
+LONGEST = 16 * 2**20  # bytes
+MOST_CONTAINERS = 500_000  # Each costs the reader thirty times the bytes that it takes to write.
 
 
 def send(stream: IO[bytes], message: dict[str, Any]) -> None:
@@ -16,6 +17,8 @@ def receive(stream: IO[bytes]) -> dict[str, Any]:
     line = stream.readline(LONGEST)
     if not line:
         raise EOFError
+    if line.count(b"[") + line.count(b"{") > MOST_CONTAINERS:
+        raise ValueError("the message has too many parts")
     try:
         message = json.loads(line)
     except RecursionError as error:
