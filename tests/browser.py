@@ -4,14 +4,15 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 FLAGS = [
     "--disable-gpu",
@@ -101,8 +102,10 @@ def jupyterlab(folder):
 def _address(server, home):
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:
-        if "is running at" in (home / "log").read_text():
-            (info,) = (home / "runtime").glob("jpserver-*.json")
-            return json.loads(info.read_text())["url"]
+        for info in (home / "runtime").glob("jpserver-*.json"):
+            with suppress(json.JSONDecodeError, OSError):  # half written, or not listening yet
+                url = json.loads(info.read_text())["url"]
+                socket.create_connection(("127.0.0.1", urlsplit(url).port)).close()
+                return url
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")

@@ -83,5 +83,6 @@ def _count(n: int) -> str:
 
 
 def _listed(points: np.ndarray, most: int = 4) -> str:
-    listed = ", ".join(f"({a:.3g}, {b:.3g})" for a, b in points[:most].round(9) + 0.0)
+    tidy = np.where(abs(points) < 1e-9, 0, points)[:most]
+    listed = ", ".join(f"({a:.3g}, {b:.3g})" for a, b in tidy)
     return (listed or "nothing") + (f" and {len(points) - most} more" if len(points) > most else "")

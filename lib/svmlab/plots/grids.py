@@ -74,7 +74,6 @@ def _image(layer: layers.Image, view: View) -> Iterator[Stroke]:
     if layer.label:
         for value, color in (low, SHADES[layer.shades][0]), (high, SHADES[layer.shades][-1]):
             yield Area([], color=color, label=f"{layer.label} {number(value, 3)}")
-            yield Area([], color="grey", opacity=0.08, label=f"{layer.label} {number(value, 3)}")
     if layer.numbers:
         rows, columns = known.shape
         for i, j in np.argwhere(known):

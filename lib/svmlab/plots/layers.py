@@ -331,6 +331,11 @@ class Image(Layer):
     limits: tuple[float, float] | None = None
     numbers: str = ""
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.values.ndim != 2 or self.values.size == 0:
+            raise ValueError(f"An Image needs a matrix, but the shape is {self.values.shape}.")
+
     def extent(self) -> np.ndarray:
         rows, columns = self.values.shape
         return np.reshape(self.box or (-0.5, columns - 0.5, -0.5, rows - 0.5), (2, 2)).T

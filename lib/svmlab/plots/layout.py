@@ -169,7 +169,10 @@ def _key(legend: Legend, width: float) -> Page:
 def _samples(strokes: Sequence[Stroke]) -> Iterator[Stroke]:
     for stroke in {(type(stroke), stroke.color): stroke for stroke in strokes}.values():
         if isinstance(stroke, Area):
-            yield replace(stroke, outlines=[Box(6, 4, 22, 12).corners()])
+            swatch = Box(6, 4, 22, 12).corners()
+            yield replace(stroke, outlines=[swatch])
+            if stroke.color == "white":
+                yield Lines([swatch[[0, 1, 2, 3, 0]]], color="light")
         elif isinstance(stroke, Lines):
             yield replace(stroke, paths=[np.array([[6, 10], [28, 10]])])
         elif isinstance(stroke, Marks):

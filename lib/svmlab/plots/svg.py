@@ -21,7 +21,7 @@ def render(page: Page, alt: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(alt)}" '
         f'width="{page.width}" height="{page.height}" viewBox="0 0 {page.width} {page.height}" '
-        f'font-family="{_FONTS}" stroke-linejoin="round" style="white-space: pre">'
+        f'font-family="{_FONTS}" stroke-linejoin="round" xml:space="preserve">'
         f'<rect width="100%" height="100%" fill="#fff"/>{"".join(map(_group, page.groups))}</svg>'
     )
 
@@ -29,7 +29,7 @@ def render(page: Page, alt: str) -> str:
 def _group(group: Group) -> str:
     body = "".join(map(_element, group.strokes))
     if group.clip:
-        body = f'<svg class="axes" overflow="hidden" {_placed(group.clip)}>{body}</svg>'
+        body = f'<svg class="axes" role="none" overflow="hidden" {_placed(group.clip)}>{body}</svg>'
     return f'<g transform="translate({group.origin[0]:.1f} {group.origin[1]:.1f})">{body}</g>'
 
 

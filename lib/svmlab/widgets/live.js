@@ -45,7 +45,12 @@ function mount(model, el) {
   const status = element("div", { className: "svm-unseen", role: "status" });
   const problem = element("div", { className: "svm-problem", role: "alert" });
   const card = element("div", { className: "svm-card" }, form, stage, status, problem);
-  card.dataset.lmSuppressShortcuts = "true"; // keys pressed here are not JupyterLab's commands
+  // JupyterLab would take plain keys, arrows among them, for its own commands.
+  card.onkeydown = (event) => {
+    const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+    const command = ctrlKey || metaKey || altKey || key === "Escape" || (shiftKey && key === "Enter");
+    if (!command) event.stopPropagation();
+  };
   el.append(card);
 
   const live = { card, form, stage, state: null, request, painted() {}, close };
@@ -63,15 +68,18 @@ function mount(model, el) {
     model.send(structuredClone(live.state));
   }
 
+  const toggles = element("div", { className: "svm-toggles" });
   const controls = model.get("form").map((description) => {
     const control = builders[description.kind](description, (position) => {
       live.state.positions[description.name] = position;
       request();
     });
     control.node.className = `svm-${description.kind}`;
-    form.append(control.node);
+    (description.kind === "toggle" ? toggles : form).append(control.node);
     return { ...control, name: description.name };
   });
+
+  if (toggles.firstChild) form.append(toggles);
 
   function paint() {
     const frame = model.get("frame");

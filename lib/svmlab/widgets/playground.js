@@ -58,7 +58,8 @@ function render({ model, el }) {
     if (!point) return;
     const [x, y] = toScreen(point);
     const origin = stage.getBoundingClientRect();
-    cursor.style.translate = `${x - origin.x}px ${y - origin.y}px`;
+    cursor.style.left = `${(100 * (x - origin.x)) / origin.width}%`;
+    cursor.style.top = `${(100 * (y - origin.y)) / origin.height}%`;
     const place = point.map((value) => value.toPrecision(3)).join(", ");
     spoken.textContent = `Point ${selected + 1}, label ${live.state.y[selected]}, at ${place}`;
   }
@@ -115,7 +116,7 @@ function render({ model, el }) {
     else stage.style.cursor = pointNear([x, y]) < 0 ? "" : tool === "move" ? "grab" : "pointer";
   };
   stage.onlostpointercapture = () => (grip = null);
-  // The picture is replaced under the pointer, so JupyterLab would take the press for its own.
+  // Keep the press from JupyterLab, so that the keys stay with the playground.
   stage.onmousedown = (event) => {
     event.preventDefault();
     event.stopPropagation();
@@ -140,7 +141,6 @@ function render({ model, el }) {
     else if (key === "delete" || key === "backspace") remove();
     else return;
     event.preventDefault();
-    event.stopPropagation();
   };
 
   const tools = builders.choice({ label: "click to", texts: TOOLS }, (position) => (tool = TOOLS[position]));
