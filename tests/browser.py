@@ -63,8 +63,12 @@ def run_all(page):
 
 
 @contextmanager
-def jupyterlab(folder):
-    """Serve `folder` on a free loopback port, with settings of its own, and yield a `Lab`."""
+def jupyterlab(folder, launcher=None):
+    """Serve `folder` on a free loopback port, with settings of its own, and yield a `Lab`.
+
+    `launcher` is a command that serves the folder and takes JupyterLab's options.
+    """
+    plain = [sys.executable, "-m", "jupyterlab", "--allow-root", f"--ServerApp.root_dir={folder}"]
     with tempfile.TemporaryDirectory() as scratch:
         home, token = Path(scratch), secrets.token_hex(16)
         for name, values in SETTINGS.items():
@@ -80,8 +84,8 @@ def jupyterlab(folder):
             "JUPYTER_TOKEN": token,
         }
         command = [
-            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-            *("--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={folder}"),
+            *(launcher or plain),
+            *("--no-browser", "--ip=127.0.0.1", "--port=0"),
             "--LabApp.expose_app_in_browser=True",
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

@@ -1,11 +1,19 @@
 """The `svm-course` command. Each subcommand imports what it needs when it runs."""
 
+from collections.abc import Callable
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
-from svmgrade.commands.authoring import build
+from svmgrade.commands.authoring import build, copy, edit, verify
+from svmgrade.commands.demo import demo
+from svmgrade.commands.grade import grade
+from svmgrade.commands.gradescope import gradescope
+from svmgrade.commands.mark import mark
+from svmgrade.commands.options import PASS_ON
+from svmgrade.commands.publishing import release, site, solutions
+from svmgrade.commands.start import start
 from svmgrade.errors import CourseError
 
 
@@ -28,4 +36,13 @@ def main() -> None:
     """Learn support vector machines in Jupyter, or teach them and grade the class."""
 
 
-app.command(rich_help_panel="Edit the course")(build)
+PANELS: dict[str, list[Callable[..., None]]] = {
+    "Learn": [start],
+    "Hand out": [release, site, solutions],
+    "Grade a class": [grade, mark, gradescope, demo],
+    "Edit the course": [copy, edit, build, verify],
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        settings = PASS_ON if command in (start, edit) else None
+        app.command(rich_help_panel=panel, context_settings=settings)(command)

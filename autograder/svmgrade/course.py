@@ -60,6 +60,8 @@ class Course:
 
     def select(self, names: Sequence[str] | None = None) -> list[Lesson]:
         """The named lessons in the course's order, or all of them."""
+        if not self.lessons:
+            raise CourseError(f"{self.root} has no lesson. Each is notebooks/NAME/NAME.ipynb.")
         for name in names or []:
             if name not in self.lessons:
                 raise CourseError(

@@ -1,15 +1,36 @@
 """The commands for an instructor who edits the course."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from svmgrade.commands.options import CourseDir, Lessons
 
-def build(
-    lesson: Annotated[list[str] | None, typer.Option()] = None,
-    course: Annotated[Path | None, typer.Option()] = None,
-) -> None:
+
+def copy(directory: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
+    """Make a copy of the course to edit. It holds the answers, so keep it from students."""
+    from svmgrade.course import Course
+    from svmgrade.publishing.copies import editable_course
+    from svmgrade.publishing.folders import write_new
+
+    write_new(editable_course(Course.open()), directory)
+    typer.echo(f"Your course is in {directory}. Give it to the other commands with --course.")
+
+
+def edit(context: typer.Context, course: CourseDir = None) -> None:
+    """Open the master lessons in JupyterLab. Further options go to JupyterLab."""
+    from svmgrade.course import Course
+    from svmgrade.hidden import environment
+    from svmgrade.jupyter import open_lab
+
+    opened = Course.open(course)
+    os.environ.update(environment(opened))
+    open_lab(opened.root, opened.select()[0].path, context.args)
+
+
+def build(lesson: Lessons = None, course: CourseDir = None) -> None:
     """Regenerate the exercises' data and re-execute the master lessons, in place."""
     from svmgrade.course import Course
     from svmgrade.publishing import building
@@ -18,3 +39,17 @@ def build(
     for each in opened.select(lesson):
         building.build(opened, each)
         typer.echo(f"Built {each.name}.")
+
+
+def verify(lesson: Lessons = None, course: CourseDir = None) -> None:
+    """Check that solutions pass, blanks fail, mistakes are named and nothing leaks."""
+    from svmgrade.course import Course
+    from svmgrade.errors import CourseError
+    from svmgrade.publishing.verifying import problems
+
+    opened = Course.open(course)
+    lessons = opened.select(lesson)
+    if found := list(problems(opened, lessons)):
+        raise CourseError("\n".join(["The course is not ready.", *found]))
+    names = ", ".join(each.name for each in lessons)
+    typer.echo(f"Solutions pass, blanks fail and nothing leaks in {names}.")

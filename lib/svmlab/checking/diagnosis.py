@@ -127,7 +127,7 @@ def _ignores_argument(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None
     return Diagnosis(
         "ignores_argument",
         f"Changing `{ignored[0]}` changes the right result, but never yours. Where should "
-        f"`{ignored[0]}` come in? Is a fixed number, or a variable from another cell, in its place?",
+        f"`{ignored[0]}` come in? Is a fixed number, or another cell's variable, in its place?",
     )
 
 

@@ -17,12 +17,13 @@ EXPLANATIONS = [
     Explanation(
         "strict_inequality",
         r"Strict inequalities",
-        "cvxpy allows `>=`, `<=` and `==`, but not `>` or `<`: a solver cannot stop at the edge "
-        "of a set that has no edge. Which constraint with `>=` says what you mean?",
+        "cvxpy allows `>=`, `<=` and `==`, but not `>` or `<`, which Python's own `max` and `min` "
+        "use too. Which constraint with `>=`, or which cvxpy function, says what you mean?",
     ),
     Explanation(
         "numpy_on_variable",
         r"calling a NumPy function on a CVXPY|Improper number of dimensions to norm"
+        r"|(Expression|Variable)\.\w+\(\) got an unexpected keyword argument '(out|dtype)'"
         r"|loop of ufunc does not support argument \d+ of type \w+ which has no callable"
         r"|float\(\) argument must be .* not '(Variable|\w*Expression)'",
         "numpy works on numbers, and a cvxpy variable is a symbol until the problem is solved. "
@@ -31,8 +32,8 @@ EXPLANATIONS = [
     Explanation(
         "python_on_variable",
         r"Cannot evaluate the truth value of a constraint",
-        "Python's `max`, `min`, `if`, `and` and chains such as `0 <= a <= C` need to know now "
-        "whether a comparison holds, and a cvxpy variable has no value yet. Can you use "
+        "Python's `if`, `and`, `or` and chains of comparisons such as `0 <= a <= C` must know "
+        "now what holds, and a cvxpy variable has no value yet. Can you use "
         "cvxpy's own function, or write two separate constraints?",
     ),
     Explanation(
@@ -78,7 +79,7 @@ EXPLANATIONS = [
         r"|Scalar operands are not allowed|input array dimensions|same number of dimensions",
         "The shapes on this line do not fit. `X` has a row for each point, so it is (n, d); `@` "
         "needs the inner sizes to agree. Entry by entry, numpy multiplies with `*` but cvxpy "
-        "with `cp.multiply`, because there `*` between arrays means `@`. What shape has each piece?",
+        "with `cp.multiply`, because there `*` between arrays means `@`. What is each shape?",
     ),
     Explanation(
         "array_as_condition",

@@ -96,7 +96,8 @@ def _exercise_of(function: Callable[..., Any]) -> Spec | None:
     if spec is None:
         advice = (
             "Pass the function itself, under the name that the exercise gave it and without "
-            "brackets or quotes, as in `check(component)`."
+            "brackets or quotes, as in `check(component)`. If you did, this lesson is newer than "
+            "your `svmlab`: install it again from the folder that the lesson came in."
         )
         show(Note("That is not an exercise.", advice, GREY))
     return spec

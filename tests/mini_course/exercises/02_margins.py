@@ -12,7 +12,7 @@ hard_margin_svm = Exercise(
         "inseparable": "it returns None just when no hyperplane separates",
     },
     visible=[
-        example(*FOUR_POINTS, part="separable", note="the four points drawn below"),
+        example(*FOUR_POINTS, part="separable", note="four points in the plane"),
         example(*separable(1, 12, 3), part="separable"),
         example(*XOR, part="inseparable"),
         example(*separable(2, 10), part="inseparable"),

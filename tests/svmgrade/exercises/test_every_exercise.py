@@ -79,9 +79,8 @@ def test_every_known_mistake_loses_marks_and_is_named(exercise):
 def test_a_wrong_answer_can_be_drawn(exercise):
     for mistake in exercise.definition.mistakes[:2]:
         verdict = judge_function(mistake.function, exercise.visible, seconds=SHORT)
-        if verdict.scene is None:
-            assert "drawn" not in verdict.message or verdict.status != "wrong"
-        else:
+        assert "drawn below" not in verdict.message  # It is also shown where nothing is drawn.
+        if verdict.scene is not None:
             assert verdict.scene.png().startswith(b"\x89PNG")
             assert verdict.scene.alt
 

@@ -1,0 +1,8 @@
+name: svm-course
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - pip
+  - pip:
+      - -r requirements.txt

@@ -1,0 +1,89 @@
+"""An instructor follows docs/authors.md. The code and the commands are read from that page."""
+
+import re
+import shlex
+import textwrap
+import zipfile
+from pathlib import Path
+
+import nbformat
+from nbformat.v4 import new_code_cell
+
+from svmgrade.course import Course
+from tests.courses import copy_of, editing, graded_cell, run, solved
+from tests.stock import hand_in, nbgrader, our_scores, rows, stock_scores
+
+PAGE = (Path(__file__).parents[2] / "docs/authors.md").read_text("utf-8")
+LESSON = "03_hard_margin"
+
+
+def blocks(language):
+    return [textwrap.dedent(b).strip() for b in re.findall(rf"```{language}\n(.*?)```", PAGE, re.S)]
+
+
+def follow(block):
+    for line in block.splitlines():
+        result = run(*shlex.split(line)[1:])
+        assert result.exit_code == 0, result.output
+
+
+def nbgrader_cell(source, grade_id, points=None):
+    is_test = points is not None
+    grading = {"grade_id": grade_id, "grade": is_test, "solution": not is_test, "locked": is_test}
+    grading |= {"schema_version": 3, "task": False} | ({"points": points} if is_test else {})
+    return new_code_cell(source, metadata={"nbgrader": grading})
+
+
+def test_adding_an_exercise_by_the_page(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (answer, test, module), (copy, build, publish) = blocks("python"), blocks("sh")
+    follow(copy)
+    root = tmp_path / "my-course"
+    with editing(root, LESSON) as notebook:
+        notebook.cells[-1:-1] = [
+            nbgrader_cell(answer, "band_width"),
+            nbgrader_cell(test, "test_band_width", 2),
+            nbgrader_cell("assert band_width(np.array([0.0, 4.0])) == 0.5", "test_own", 5),
+        ]
+    with (root / f"exercises/{LESSON}.py").open("a", encoding="utf-8") as file:
+        file.write(f"\n\n{module}\n")
+    follow(build)
+    follow(publish)
+    assert "2 / np.sqrt" in next(Path("week3-solutions").iterdir()).read_text("utf-8")
+
+    lesson = Course.open(root).lessons[LESSON]
+    blank = nbformat.reads(zipfile.ZipFile("week3.zip").read(f"week3/{LESSON}.ipynb").decode(), 4)
+    work = solved(blank, lesson)
+    hand_in(root, "right", LESSON, work)
+    cell = graded_cell(work, "band_width")
+    cell.source = cell.source.replace("2 /", "1 /")
+    hand_in(root, "half", LESSON, work)
+    run("grade", root / "submitted", "--out", "out", "--course", root)
+    nbgrader(root, "generate_assignment", LESSON)
+    nbgrader(root, "autograde", LESSON)
+
+    full = sum(cell.points for cell in lesson.cells if cell.role == "test")
+    expected = {("right", LESSON): full, ("half", LESSON): full - 7}
+    assert our_scores(Path("out")) == stock_scores(root) == expected
+    assert {row["mistake"] for row in rows(Path("out/exercises.csv"))} == {"", "half_width"}
+
+
+def test_building_an_unchanged_lesson_changes_nothing(mini_course, tmp_path):
+    root = copy_of(mini_course, tmp_path)
+    states = []
+    for _ in range(2):
+        assert run("build", "--course", root, "--lesson", "01_lines").exit_code == 0
+        states.append({path: path.read_bytes() for path in root.rglob("*") if path.is_file()})
+    assert states[0] == states[1]
+
+
+def test_verify_finds_a_test_that_cannot_fail_and_a_mistake_that_passes(mini_course, tmp_path):
+    root = copy_of(mini_course, tmp_path)
+    with editing(root, "01_lines") as notebook:
+        graded_cell(notebook, "test_signed_distance").source = "assert callable(signed_distance)"
+    module = root / "exercises/01_lines.py"
+    module.write_text(module.read_text("utf-8").replace("[ON_THE_LINE, ", "["), "utf-8")
+    result = run("verify", "--course", root, "--lesson", "01_lines")
+    assert result.exit_code == 1
+    assert "the blank lesson scores 2 of 2 on test_signed_distance" in result.output
+    assert "predicts_zero of predict passes every visible example" in result.output

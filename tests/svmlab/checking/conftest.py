@@ -1,0 +1,13 @@
+import pytest
+
+from svmlab.checking import catalog, session
+
+
+@pytest.fixture
+def specs(mini_course, monkeypatch):
+    """The small course's exercises, in use by `check`, in a session that has just begun."""
+    monkeypatch.setenv(catalog.FOLDER_VARIABLE, str(mini_course.visible_dir))
+    monkeypatch.setattr(catalog, "_in_use", {})
+    monkeypatch.setattr(session, "_verdicts", {})
+    session._hints_given.clear()
+    return {spec.name: spec for name in mini_course.lessons for spec in catalog.of_lesson(name)}
