@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 DEFINITION = re.compile(r"^def +(\w+) *\(", re.M)
 TELLING_LENGTH = 25  # shorter lines turn up in anybody's notebook
+FEW_LINES = 5
 FUNCTION_WEIGHT = 10
 
 
@@ -21,14 +22,12 @@ class Catalogue:
 
     def __init__(self, lessons: Mapping[str, "Lesson"]) -> None:
         self.lessons = lessons
-        owners: dict[str, set[str]] = {}
-        for name in lessons:
-            for feature in _features(self.released(name)):
-                owners.setdefault(feature, set()).add(name)
-        for name, lesson in lessons.items():
-            for exercise in lesson.exercises:
-                owners.setdefault(f"def {exercise}", set()).add(name)
-        self._owner = {feature: names.pop() for feature, names in owners.items() if len(names) == 1}
+        features = {name: _features(self.released(name)) for name in lessons}
+        uses = Counter(feature for own in features.values() for feature in own)
+        self._features = {
+            name: {feature for feature in own if uses[feature] == 1}
+            for name, own in features.items()
+        }
 
     def released(self, lesson: str, answers: bool = True) -> list[Cell]:
         """The cells that students are given, or those of them that they are not to fill in."""
@@ -46,16 +45,20 @@ class Catalogue:
 
     def identify(self, cells: Sequence[Cell]) -> list[str]:
         """The lesson that the cells are, or several if they were pasted together."""
-        functions = {f"def {name}" for cell in cells for name in DEFINITION.findall(cell.source)}
-        clues: Counter[str] = Counter()
-        weights: Counter[str] = Counter()
-        for feature in (functions | _features(cells)) & self._owner.keys():
-            clues[self._owner[feature]] += 2 if feature in functions else 1
-            weights[self._owner[feature]] += FUNCTION_WEIGHT if feature in functions else 1
-        # One function's name, or two lines, can be chance.
-        likely = [name for name in self.lessons if clues[name] >= 3]
-        most = max((weights[name] for name in likely), default=0)
-        return [name for name in likely if 2 * weights[name] > most]
+        defined = {name for cell in cells for name in DEFINITION.findall(cell.source)}
+        features = _features(cells)
+        prose = _features(cell for cell in cells if cell.kind == "markdown")
+        weights = {}
+        for name, own in self._features.items():
+            exercises = self.lessons[name].exercises
+            functions, lines = len(defined.intersection(exercises)), len(features & own)
+            # Set-up lines and a function's name also occur in lessons that this course leaves out.
+            its_text = lines > len(own) * (0.25 if functions else 0.6)
+            its_code = functions >= 2 and 2 * functions >= len(exercises)
+            only_code = functions and functions + lines >= 2 and len(prose - own) < FEW_LINES
+            if its_text or its_code or only_code:
+                weights[name] = FUNCTION_WEIGHT * functions + lines
+        return [name for name, weight in weights.items() if 2 * weight > max(weights.values())]
 
     def guess(self, path: str, content: bytes) -> str:
         """The lesson that a file without legible cells seems to be, or an empty string."""

@@ -14,6 +14,7 @@ from svmgrade.records import Cell
 MARKER = re.compile(r"^#(?: In\[[ \d*]*\]:| ?%%(?: .*)?| <\w+cell>) *$", re.M)
 # A comment, a string in triple quotation marks, or a short one.
 TOKEN = re.compile(r"""#.*|(?<!\\)("{3}|'{3})(?:\\[\s\S]|[^\\])*?\1|"[^"\n]*"|'[^'\n]*'""")
+HEADER = re.compile(r"\A(#!.*\n)?(#.*coding[:=].*\n)?")
 PROSE = re.compile(r'r?"""((?:(?!""").)*)"""', re.S)
 CONTINUES = re.compile(r"[\s)\]}]|(else|elif|except|finally)\b")
 COLAB_MAGIC = re.compile(r"^# Commented out IPython magic.*\n(# %%.*\n(?:#.*\n?)*)", re.M)
@@ -23,6 +24,7 @@ def script_cells(text: str, known: Iterable[Cell] = ()) -> tuple[Cell, ...]:
     """The cells of a script. Where one of `known` stands unchanged, it is a cell again."""
     check_size(characters=len(text))
     text = COLAB_MAGIC.sub(lambda found: _uncomment(found[1]), unix_lines(text))
+    text = HEADER.sub("", text, count=1)
     sections = MARKER.split(text)
     cells = [cell for section in sections for cell in _split(section, len(sections) > 1)]
     starts: dict[tuple[str, str], list[list[str]]] = {}

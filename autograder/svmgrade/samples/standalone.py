@@ -26,8 +26,9 @@ def standalone(function: Callable[..., Any], name: str) -> str:
     helpers: Helpers = {}
     definition = _definition(function, name)
     _gather(function, imports, helpers)
-    if helpers.keys() & set(function.__code__.co_varnames):
-        raise NotStandalone(f"A variable of {function.__name__} would hide one of its helpers.")
+    hidden = helpers.keys() & {*function.__code__.co_varnames, *function.__code__.co_cellvars}
+    if hidden or (helpers and _lambda_defaults(function)):
+        raise NotStandalone(f"The helpers of {function.__name__} cannot go inside it.")
     definition.body[:0] = [statement for _, statement in helpers.values()]
     return "\n\n\n".join(filter(None, ["\n".join(sorted(imports)), ast.unparse(definition)]))
 
@@ -38,6 +39,8 @@ def _gather(
     helpers: Helpers,
 ) -> None:
     """Collect what the function takes from outside itself, and what that takes in turn."""
+    for default in _lambda_defaults(function):
+        _gather(default, imports, helpers)
     used = _globals(function.__code__)
     outside = {name: value for name, value in function.__globals__.items() if name in used}
     for name, value in (outside | dict(inspect.getclosurevars(function).nonlocals)).items():
@@ -87,10 +90,11 @@ def _definition(function: Callable[..., Any], name: str) -> ast.FunctionDef:
     tree.name, tree.decorator_list = name, []
     if ast.get_docstring(tree) and len(tree.body) > 1:
         del tree.body[0]
-    keywords = function.__kwdefaults__ or {}
-    tree.args.defaults = [_expression(value) for value in function.__defaults__ or ()]
-    tree.args.kw_defaults = [
-        _expression(keywords[a.arg]) if a.arg in keywords else None for a in tree.args.kwonlyargs
+    arguments, keywords = tree.args, function.__kwdefaults__ or {}
+    arguments.defaults = list(map(_default, arguments.defaults, function.__defaults__ or ()))
+    arguments.kw_defaults = [
+        written and _default(written, keywords[argument.arg])
+        for argument, written in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
     ]
     for node in ast.walk(tree):
         if isinstance(node, ast.arg):
@@ -100,8 +104,16 @@ def _definition(function: Callable[..., Any], name: str) -> ast.FunctionDef:
     return tree
 
 
-def _expression(value: object) -> ast.expr:
+def _default(written: ast.expr, value: object) -> ast.expr:
+    """A default argument: a lambda as it was written, and anything else by its value."""
+    if isinstance(written, ast.Lambda):
+        return written
     return ast.parse(_literal(value), mode="eval").body
+
+
+def _lambda_defaults(function: Callable[..., Any]) -> list[FunctionType]:
+    defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    return [default for default in defaults if isinstance(default, FunctionType)]
 
 
 def _literal(value: object) -> str:

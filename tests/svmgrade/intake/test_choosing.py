@@ -1,5 +1,8 @@
+from types import SimpleNamespace
+
 import pytest
 
+from svmgrade.intake import collect
 from svmgrade.samples.forms import saved, zipped
 from tests.svmgrade.intake.lessons import EXERCISES, blank, handed_in, solved, work
 
@@ -49,6 +52,14 @@ def test_lessons_pasted_together_both_count_but_a_borrowed_function_does_not(tmp
     one = handed_in(tmp_path / "one", {"a.ipynb": saved({"cells": [first[3], *second]})})
     assert [s.lesson for s in both] == ["01_sums", "02_signs"]
     assert [s.lesson for s in one] == ["02_signs"]
+
+
+def test_a_course_of_one_lesson_does_not_claim_another_lessons_notebook(tmp_path, mini_course):
+    for name, lesson in mini_course.lessons.items():
+        (tmp_path / f"of {name}.ipynb").write_bytes(saved(lesson.blank))
+    for name, lesson in mini_course.lessons.items():
+        found = collect(tmp_path, SimpleNamespace(lessons={name: lesson}))
+        assert [s.student for s in found if not s.problem] == [f"of {name}"]
 
 
 def test_of_the_whole_bundle_only_the_worked_lesson_counts(tmp_path):

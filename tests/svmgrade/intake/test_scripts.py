@@ -40,7 +40,7 @@ def test_an_export_gives_the_notebooks_cells_even_with_a_broken_answer(tmp_path,
     [submission] = handed_in(tmp_path, {"a.py": export(notebook).encode()})
     expected = [(cell["cell_type"], cell["source"]) for cell in notebook["cells"]]
     assert submission.lesson == "01_sums"
-    assert [(cell.kind, cell.source) for cell in submission.cells][-len(expected) :] == expected
+    assert [(cell.kind, cell.source) for cell in submission.cells] == expected
 
 
 @pytest.mark.parametrize("export", EXPORTS)
