@@ -90,6 +90,7 @@ def compile_checks(lesson: Lesson) -> Checks:
             _cases(exercise, exercise.visible, reference),
             exercise.parts,
             may_borrow=exercise.may_borrow,
+            forbidden=exercise.forbidden,
             lesson=lesson.name,
             position=list(solutions).index(name),
             fingerprint=lesson.checks_fingerprint,

@@ -1,6 +1,7 @@
 """The hidden half of a graded cell. Its verdicts are fixed words, so they can reveal no case."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from svmgrade.compiling import load_checks
@@ -18,9 +19,9 @@ COURSE_VARIABLE = "SVM_COURSE"
 _in_use: dict[str, Spec] = {}
 
 
-def use_course(course: Course) -> None:
-    """Make `check` and `check_hidden` in this process use `course`."""
-    checks = [load_checks(lesson) for lesson in course.lessons.values()]
+def use_course(course: Course, lessons: Sequence[str] | None = None) -> None:
+    """Make `check` and `check_hidden` in this process use these lessons of `course`, or all."""
+    checks = [load_checks(lesson) for lesson in course.select(lessons)]
     catalog.use(spec for each in checks for spec in each.visible.values())
     _in_use.clear()
     _in_use.update(item for each in checks for item in each.hidden.items())

@@ -1,6 +1,7 @@
 """All that a check knows about one exercise. It is data: it holds no solution."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,6 +40,7 @@ class Spec:
     probes: tuple[Probe, ...] = ()
     hints: tuple[str, ...] = ()
     may_borrow: bool = False
+    forbidden: Sequence[str] = ()  # solvers that it may not call all the same
     lesson: str = ""
     position: int = 0
     fingerprint: str = ""  # of the source that this was generated from

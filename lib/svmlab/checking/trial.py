@@ -37,7 +37,10 @@ class Trial:
 
     def borrowed(self, i: int) -> tuple[str, ...]:
         """The ready-made solvers that it called on case `i`, where that is not allowed."""
-        return () if self.spec.may_borrow else self.outcome(i).borrowed
+        called = self.outcome(i).borrowed
+        if not self.spec.may_borrow:
+            return called
+        return tuple(name for name in called if name.endswith(tuple(self.spec.forbidden)))
 
     def first_failing(self, part: str | None) -> int | None:
         """The first case of `part` (or of any part) that the function does not pass."""
