@@ -18,7 +18,7 @@ import numpy as np
 from svmgrade.course import MasterCell
 from svmgrade.hidden import run_hidden_cases
 from svmgrade.marking import wording
-from svmgrade.marking.launch import GraderFault, Launcher
+from svmgrade.marking.launch import CellFault, Launcher
 from svmgrade.marking.limits import Limits
 from svmgrade.marking.plan import Plan, Planner
 from svmgrade.marking.remote import StudentError, fetch
@@ -124,7 +124,7 @@ class _Exam:
                 continue
             # A demonstration may fail on a wrong answer, and the tests that need it then do too.
             if (verdict := self._run(entry, entry.visible, hidden=False)) and cell.role == "setup":
-                raise GraderFault(f"the lesson's set-up cell failed: {verdict.example}")
+                raise CellFault(f"the lesson's set-up cell failed: {verdict.example}")
             for name in sorted(entry.names):
                 self._take(name, cell.grade_id)
 
@@ -177,7 +177,7 @@ class _Exam:
             in_a_check = any(m.startswith(("svmlab.checking", "svmgrade.hidden")) for m in modules)
             if in_a_check or isinstance(error, ImportError | OSError | MemoryError):
                 detail = "" if hidden else f": {error}"
-                raise GraderFault(
+                raise CellFault(
                     f"the cell {entry.cell.grade_id} stopped with {type(error).__name__}{detail}"
                 )
         name = entry.cell.exercise

@@ -16,6 +16,7 @@ from typing import IO, Protocol
 
 import psutil
 
+from svmgrade.errors import CourseError
 from svmgrade.marking.limits import Limits
 
 # The same results on every run and machine, and one core for each job.
@@ -41,6 +42,17 @@ SLOW_IMPORTS = {
 
 class GraderFault(Exception):
     """The grader or the machine failed, through no fault of the student's."""
+
+
+class CellFault(GraderFault):
+    """One of the master's cells failed, and the worker that ran it is still sound."""
+
+
+def cannot_confine(reason: str) -> CourseError:
+    return CourseError(
+        f"Students' code cannot be confined here: {reason}. Grade on Linux, in WSL 2 or in a Linux"
+        " container, or pass --unconfined to run it with all your own rights to files and network."
+    )
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,7 @@ class ForkLauncher:
 
     def __init__(self, scratch: Path, limits: Limits, secrets: Iterable[Path]) -> None:
         self.scratch = scratch
+        self._has_answered = False
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         settings = {"limits": asdict(limits), "secrets": [str(path) for path in secrets]}
         with theirs:
@@ -95,9 +108,14 @@ class ForkLauncher:
     def _ask(self, request: str, pipes: list[int]) -> int:
         try:
             socket.send_fds(self._socket, [request.encode()], pipes)
-            return int(self._socket.recv(64))
+            reply = int(self._socket.recv(64))
         except (OSError, ValueError) as error:
+            self._socket.close()
+            if not self._has_answered and self._warm.wait() == 1:  # An exception, not a kill.
+                raise cannot_confine("setting it up gave the error above") from error
             raise GraderFault("the process that starts students' code ended") from error
+        self._has_answered = True
+        return reply
 
 
 class SpawnLauncher:

@@ -15,7 +15,7 @@ class Limits:
     disk: int = 32 * MB  # for all files together
     files: int = 200
     threads: int = 256
-    code: int = 1_000_000  # characters in all code cells together
+    code: int = 300_000  # characters in all code cells together
 
     @property
     def asleep(self) -> float:

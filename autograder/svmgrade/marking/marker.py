@@ -16,9 +16,8 @@ from queue import LifoQueue
 from threading import Lock
 from typing import TYPE_CHECKING, Self
 
-from svmgrade.errors import CourseError
 from svmgrade.marking.confinement import why_not_confined
-from svmgrade.marking.launch import REPEATABLE, GraderFault
+from svmgrade.marking.launch import REPEATABLE, CellFault, GraderFault, cannot_confine
 from svmgrade.marking.limits import Limits
 from svmgrade.records import Cell, Marking, Submission
 
@@ -27,13 +26,6 @@ if TYPE_CHECKING:
 
 ATTEMPTS = 3
 LOOK_AHEAD = 3  # submissions in hand for each job
-
-
-def cannot_confine(reason: str) -> CourseError:
-    return CourseError(
-        f"Students' code cannot be confined here: {reason}. Grade on Linux, in WSL 2 or in a Linux"
-        " container, or pass --unconfined to run it with all your own rights to files and network."
-    )
 
 
 @dataclass(frozen=True)
@@ -110,7 +102,8 @@ class Marker:
                     return worker.mark(self._lessons[submission.lesson], submission.cells)
                 except GraderFault as error:
                     fault = str(error)
-                    worker.stop()
+                    if not isinstance(error, CellFault):
+                        worker.stop()
             return Marking(problem=f"The grader failed {ATTEMPTS} times on this file: {fault}.")
         finally:
             self._idle.put(worker)

@@ -13,6 +13,9 @@ from svmgrade.records import Cell
 if TYPE_CHECKING:
     from svmgrade.course import MasterCell
 
+DISTINCTIVE = 25  # letters and digits. A shorter line of the lesson's could be a student's too.
+NEARBY = 4  # cells
+
 
 def _gist(text: str) -> str:
     """What is left of text whatever an editor or an export did to its spaces and signs."""
@@ -40,9 +43,13 @@ class Matcher:
         )
         self._by_grade_id = _unique((cell.grade_id, i) for i, cell in placed)
         self._by_id = _unique((cell.id, i) for i, cell in placed)
-        lines = [(_gist(line), i) for i, cell in placed for line in cell.released.splitlines()]
-        self._printed = {gist for gist, i in lines if master[i].role in ("text", "written")}
-        self._by_line = _unique(pair for pair in lines if master[pair[1]].role == "text")
+        self._lines = [set(map(_gist, cell.released.splitlines())) - {""} for cell in master]
+        self._by_line = _unique(
+            (gist, i)
+            for i, cell in placed
+            for gist in self._lines[i]
+            if cell.role == "text" and len(gist) >= DISTINCTIVE
+        )
 
     def place(self, cell: Cell) -> int | None:
         """Return the place of the lesson's cell that `cell` is, or None if the student added it."""
@@ -75,8 +82,6 @@ class Matcher:
             owner = next((p for p in (place, place - 1) if p in found and p > after), None)
             if owner is not None:
                 found[owner] += adrift
-            if place in found:
-                found[place].append(text)
             after, adrift = place, []
         return {
             self._master[place].grade_id: "\n".join(lines).strip() for place, lines in found.items()
@@ -86,26 +91,30 @@ class Matcher:
         self, cells: Sequence[Cell], places: Sequence[int | None]
     ) -> Iterator[tuple[int | None, str]]:
         """Yield landmarks as (place, "") and the student's lines as (None, line), in order."""
+        at = 0
         for cell, place in zip(cells, places, strict=True):
             role = None if place is None else self._master[place].role
-            if place is not None:
+            # Words at the top of the text that follows a written cell are still an answer to it.
+            if place is not None and not (role == "text" and place - 1 in self._written):
                 yield place, ""
+            at = at if place is None else place
             words = role in ("text", "written") or cell.kind == "markdown"
-            if words or _is_prose(cell.source) or (role is None and self._written_in_code):
+            if words or (role is None and (self._written_in_code or _is_prose(cell.source))):
                 # Line by line, because exports join cells and students write under the question.
                 for line in cell.source.splitlines():
-                    gist = _gist(line)
-                    if role is None and gist in self._by_line:
-                        yield self._by_line[gist], ""
-                    elif not self._is_printed(gist, place):
+                    origin = self._origin(_gist(line), at, search=place is None)
+                    if origin is None:
                         yield None, line
+                    elif role != "written":
+                        yield (at := origin), ""
                 yield None, ""
 
-    def _is_printed(self, gist: str, place: int | None) -> bool:
-        """Did the lesson come with this line?"""
-        if place in self._written:
-            return gist in map(_gist, self._master[place].released.splitlines()) and gist != ""
-        return gist in self._printed and gist != ""
+    def _origin(self, gist: str, at: int, search: bool) -> int | None:
+        """The place from which a line comes: `at`, or with `search` one soon after or anywhere."""
+        for place in range(at, min(at + (NEARBY if search else 1), len(self._master))):
+            if gist in self._lines[place] and self._master[place].role in ("text", "written"):
+                return place
+        return self._by_line.get(gist) if search else None
 
 
 def _is_prose(source: str) -> bool:

@@ -8,9 +8,8 @@ from typing import Any, Self
 
 from svmgrade.errors import CourseError
 from svmgrade.marking import wire
-from svmgrade.marking.launch import Child, GraderFault, Launcher
+from svmgrade.marking.launch import Child, GraderFault, Launcher, cannot_confine
 from svmgrade.marking.limits import Limits
-from svmgrade.marking.marker import cannot_confine
 from svmgrade.marking.plan import Checkpoint, Plan
 from svmgrade.marking.steps import Step
 from svmgrade.marking.watchdog import Breach, Watchdog

@@ -4,8 +4,11 @@ from collections.abc import Container, Iterable, Sequence
 
 from svmgrade.marking.steps import Step
 
+# A statement that uses one of these can read any name.
+REFLECTIVE = frozenset({"exec", "eval", "globals", "locals", "vars"})
 # A statement that uses one of these can change any name, or what an import finds.
-UNPREDICTABLE = frozenset({"exec", "eval", "globals", "locals", "vars", "setattr", "sys"})
+UNPREDICTABLE = REFLECTIVE | {"setattr", "sys"}
+MOST_NAMES = 200  # to follow from one statement, before assuming that it can change anything
 # A statement that only calls one of these shows its arguments and leaves them as they were.
 SHOWING = frozenset(
     {"print", "display", "check", "hint", "progress", "plt", "plots", "widgets", "figures"}
@@ -34,6 +37,7 @@ def needed(steps: Sequence[Step], names: Iterable[str], given: Container[str]) -
         for name in _effects(step, functions, data, trusted=step.source in given):
             affecting.setdefault(name, []).append(i)
 
+    own = [name for step in steps if step.source not in given for name in step.binds]
     chosen: set[int] = set()
     waiting = ["*", *names]
     while waiting:
@@ -41,8 +45,9 @@ def needed(steps: Sequence[Step], names: Iterable[str], given: Container[str]) -
             if i not in chosen:
                 chosen.add(i)
                 waiting += steps[i].reads | steps[i].binds
-                if steps[i].kind != "stub" and steps[i].reads & UNPREDICTABLE - {"sys", "setattr"}:
-                    waiting += [n for s in steps if s.source not in given for n in s.binds]
+                if steps[i].reads & REFLECTIVE:
+                    waiting += own
+                    own = []
     return sorted(chosen)
 
 
@@ -57,6 +62,8 @@ def _effects(
     reads, effects = set(step.reads), set(step.binds | step.alters)
     waiting = list(reads)
     while waiting:
+        if len(reads) > MOST_NAMES:
+            return {"*"}
         for function in functions.get(waiting.pop(), ()):
             effects |= function.alters
             waiting += function.reads - reads

@@ -19,6 +19,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 # Magics that run the code they are given. All others do nothing here.
 WRAPPERS = ("time", "timeit", "capture", "prun")
 TIMED_LINE = re.compile(r"^([ \t]*(?:[\w, ]+=[ ]*)?)%time[ ]+", re.MULTILINE)
+MAGIC_LINE = re.compile(r"^[ \t]*[!%?,;/]|\?$|= *[!%]", re.MULTILINE)
+MAY_CONTINUE = re.compile(r"""[(\[{@\\]|'''|"{3}""")
 STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 DEFINED = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -55,6 +57,9 @@ def split_cell(source: str) -> tuple[Step, ...]:
 def _to_python(source: str) -> str:
     """Translate IPython's syntax. Leading blank lines are dropped."""
     source = TIMED_LINE.sub(r"\1", source)
+    # IPython reads the whole cell again for each magic. Left as they are, they are only skipped.
+    if len(MAGIC_LINE.findall(source)) * len(source) > 200_000:
+        return source.lstrip("\n")
     try:
         return str(TransformerManager().transform_cell(source))
     except Exception:  # On bad input IPython lets through whatever the tokenizer raises.
@@ -156,7 +161,8 @@ def _salvage(source: str, first: int) -> Iterator[Step]:
     i = 0
     while i < len(pieces):
         line = first + starts[i]
-        for end in range(i + 1, min(i + LONGEST_RUN, len(pieces)) + 1):
+        run = LONGEST_RUN if MAY_CONTINUE.search(pieces[i]) else 1
+        for end in range(i + 1, min(i + run, len(pieces)) + 1):
             if (steps := _parse("\n".join(pieces[i:end]), line)) is not None:
                 found += steps
                 i = end

@@ -22,6 +22,7 @@ import psutil
 
 from svmgrade.errors import CourseError
 from svmgrade.marking.launch import (
+    CellFault,
     ForkLauncher,
     GraderFault,
     Launcher,
@@ -72,9 +73,12 @@ def _work(settings: Settings, scratch: Path, jobs: SimpleQueue[Any], replies: IO
         faulthandler.dump_traceback_later(max(600, 5 * limits.total_seconds), exit=True)
         if lesson not in examiners:
             examiners[lesson] = Examiner([MasterCell(**cell) for cell in master], launcher, limits)
-        marking = examiners[lesson].mark(cells)
+        try:
+            reply: object = examiners[lesson].mark(cells)
+        except CellFault as fault:
+            reply = fault
         faulthandler.cancel_dump_traceback_later()
-        pickle.dump(marking, replies)
+        pickle.dump(reply, replies)
         replies.flush()
 
 

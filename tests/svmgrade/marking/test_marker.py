@@ -13,7 +13,6 @@ import pytest
 
 from svmgrade.errors import CourseError
 from svmgrade.marking import Limits, Marker
-from svmgrade.marking import marker as marker_module
 from tests.svmgrade.marking.papers import (
     DISTANCE,
     PREDICT,
@@ -102,11 +101,11 @@ def test_a_fault_of_the_machine_is_retried(course, lines):
     assert statuses(marking) == ["correct", "correct"]
 
 
-def test_a_lasting_fault_is_reported_and_is_no_zero(marker, course, monkeypatch, mark, solved):
-    monkeypatch.setattr(marker_module, "ATTEMPTS", 1)
+def test_a_lasting_fault_is_reported_and_is_no_zero(marker, course, mark, solved):
     lesson = course.lessons["05_faulty"]
     marking = marker.mark(submit(lesson, cells_of(lesson, f="def f(): pass")))
     assert marking.marks == ()
+    assert "3 times" in marking.problem
     assert "not_installed" in marking.problem
     assert statuses(mark(solved)) == ["correct", "correct"]
 

@@ -70,3 +70,14 @@ def test_the_lessons_text_under_a_wrong_id_is_no_answer(lines):
     cells = cells_of(lines)
     cells[0] = replace(cells[0], id=WRITTEN, grade_id=WRITTEN)
     assert found(lines, cells) == ""
+
+
+def test_an_answer_may_repeat_a_short_line_of_the_lesson(answer, lines):
+    assert answer(cells_of(lines, written_scaling="Sides")) == "Sides"
+
+
+def test_in_an_export_that_joins_the_text_cells(lines):
+    cells = cells_of(lines, written_scaling=WORDS)
+    text = "\n\n".join(cell.source for cell in cells if cell.kind == "markdown")
+    assert found(lines, [Cell("markdown", text)]) == WORDS
+    assert found(lines, [Cell("markdown", text.replace(WORDS, "YOUR ANSWER HERE"))]) == ""

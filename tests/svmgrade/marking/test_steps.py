@@ -84,6 +84,10 @@ def test_only_an_untouched_function_is_a_stub():
     assert kinds(stub.replace("# YOUR CODE HERE", "return x")) == [("def", "f")]
 
 
+def test_a_cell_with_too_many_magics_for_ipython_keeps_its_definitions():
+    assert kinds("%%time\n" + "!ls\n" * 2000 + ANSWER)[-1] == ("def", "f")
+
+
 def test_no_text_makes_it_fail():
     rng = random.Random(0)
     bits = [*"()[]'\"\\\n\n\t\r\f :;=%!?@#é\0", "def f", "return ", "%%time\n", "    ", "'''", "x"]
