@@ -27,7 +27,7 @@ def standalone(function: Callable[..., Any], name: str) -> str:
     definition = _definition(function, name)
     _gather(function, imports, helpers)
     hidden = helpers.keys() & {*function.__code__.co_varnames, *function.__code__.co_cellvars}
-    if hidden or (helpers and _lambda_defaults(function)):
+    if hidden or helpers.keys() & _in_defaults(definition):
         raise NotStandalone(f"The helpers of {function.__name__} cannot go inside it.")
     definition.body[:0] = [statement for _, statement in helpers.values()]
     return "\n\n\n".join(filter(None, ["\n".join(sorted(imports)), ast.unparse(definition)]))
@@ -39,9 +39,7 @@ def _gather(
     helpers: Helpers,
 ) -> None:
     """Collect what the function takes from outside itself, and what that takes in turn."""
-    for default in _lambda_defaults(function):
-        _gather(default, imports, helpers)
-    used = _globals(function.__code__)
+    used = _globals(function.__code__) | _in_defaults(_definition(function, "_"))
     outside = {name: value for name, value in function.__globals__.items() if name in used}
     for name, value in (outside | dict(inspect.getclosurevars(function).nonlocals)).items():
         if line := _import(name, value):
@@ -52,12 +50,14 @@ def _gather(
         elif isinstance(value, FunctionType):
             helpers[name] = value, _definition(value, name)
             _gather(value, imports, helpers)
+            helpers[name] = helpers.pop(name)  # after what its defaults need
         else:
             helpers[name] = value, ast.parse(f"{name} = {_literal(value)}").body[0]
 
 
 def _globals(code: CodeType) -> set[str]:
-    names = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    loads = ("LOAD_GLOBAL", "LOAD_NAME")
+    names = {step.argval for step in dis.get_instructions(code) if step.opname in loads}
     return names.union(*(_globals(c) for c in code.co_consts if isinstance(c, CodeType)))
 
 
@@ -105,15 +105,16 @@ def _definition(function: Callable[..., Any], name: str) -> ast.FunctionDef:
 
 
 def _default(written: ast.expr, value: object) -> ast.expr:
-    """A default argument: a lambda as it was written, and anything else by its value."""
-    if isinstance(written, ast.Lambda):
+    """A default argument: a function as it was written, and anything else by its value."""
+    if callable(value):
         return written
     return ast.parse(_literal(value), mode="eval").body
 
 
-def _lambda_defaults(function: Callable[..., Any]) -> list[FunctionType]:
-    defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    return [default for default in defaults if isinstance(default, FunctionType)]
+def _in_defaults(definition: ast.FunctionDef) -> set[str]:
+    """The names that the default arguments need."""
+    defaults = filter(None, [*definition.args.defaults, *definition.args.kw_defaults])
+    return set().union(*(_globals(compile(ast.unparse(d), "", "eval")) for d in defaults))
 
 
 def _literal(value: object) -> str:

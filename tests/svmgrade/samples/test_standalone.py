@@ -11,8 +11,8 @@ LARGE = np.inf
 OPAQUE = object()
 
 
-def _length(v: np.ndarray, moved=lambda v: v + SHIFT) -> float:
-    return sqrt(sum(np.square(part) for part in moved(v)))
+def _length(v: np.ndarray, moved=lambda v: v + SHIFT, square=np.square) -> float:
+    return sqrt(sum(square(part) for part in moved(v)))
 
 
 def uses_helpers(v, cap=LARGE):
