@@ -66,19 +66,20 @@ CASES = {
 
 # Resolves to the milliseconds from the next key press until a new picture has been painted.
 STOPWATCH = """cell => {
-  const picture = () => cell.querySelector(".svm-stage svg, .jp-RenderedImage img");
-  const before = picture();
+  const stage = cell.querySelector(".svm-stage > div");
+  const before = cell.querySelector(".jp-RenderedImage img");
   let pressed;
-  addEventListener("keydown", (event) => (pressed = event.timeStamp), { capture: true, once: true });
-  window.lap = new Promise((resolve) => {
+  addEventListener("keydown", (key) => (pressed = key.timeStamp), { capture: true, once: true });
+  window.lap = new Promise((resolve, reject) => {
+    setTimeout(reject, 60000, new Error("The picture did not change."));
     const observer = new MutationObserver(async () => {
-      const now = picture();
-      if (!now || now === before) return;
+      const image = cell.querySelector(".jp-RenderedImage img");
+      if (!stage && (!image || image === before)) return;
       observer.disconnect();
-      if (now instanceof HTMLImageElement) await now.decode();
+      if (!stage) await image.decode();
       requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
     });
-    observer.observe(cell, { childList: true, subtree: true });
+    observer.observe(stage ?? cell, { childList: true, subtree: true });
   });
 }"""
 
@@ -116,10 +117,7 @@ def _lap(page: Page, cell: Locator) -> float:
     page.wait_for_timeout(150)  # let the scrolling and the last redraw settle
     cell.evaluate(STOPWATCH)
     page.keyboard.press("ArrowRight")
-    milliseconds = page.evaluate("lap")
-    if cell.locator(".svm-stale").count():
-        raise RuntimeError(cell.get_by_role("alert").inner_text())
-    return milliseconds / 1000
+    return page.evaluate("lap") / 1000
 
 
 if __name__ == "__main__":

@@ -101,8 +101,8 @@ def _axes(scene: Scene, view: View) -> tuple[list[Stroke], int, int]:
     """The grid, ticks and axis labels, and the room that they need on the left and below."""
     box = view.box
     xticks, yticks = _ticks(scene)
-    across = view.x.ticks(xticks, spacing=55 if box.width > 250 else 42)
-    up = [(box.height - y, words) for y, words in view.y.ticks(yticks, spacing=40)]
+    across = view.x.ticks(xticks, spacing=50 if box.width > 250 else 38)
+    up = [(box.height - y, words) for y, words in view.y.ticks(yticks, spacing=32)]
     grid = [np.array([[x, 0], [x, box.height]]) for x, _ in across]
     grid += [np.array([[0, y], [box.width, y]]) for y, _ in up]
     # Room for three digits at least, so that the axes stay still while a slider moves.

@@ -19,7 +19,7 @@ SCALE = 2
 
 def render(page: Page) -> bytes:
     """The page as a PNG file of at most 256 colours. The same page gives the same bytes."""
-    # At 72 dots to the inch a point, which is matplotlib's unit of line width, is one dot.
+    # Matplotlib measures lines in points, 72 to the inch. This makes a point one pixel.
     canvas = RendererAgg(SCALE * page.width, SCALE * page.height, 72 * SCALE)
     np.asarray(canvas.buffer_rgba())[:] = 255
     for group in page.groups:
@@ -39,7 +39,7 @@ def _indexed(image: Image.Image) -> Image.Image:
     # |c - k|² without |c|², which is the same for every k.
     nearest = ((kept**2).sum(axis=1) - 2 * colors.astype(np.float32) @ kept.T).argmin(axis=1)
     index = np.zeros(1 << 24, dtype=np.uint8)
-    index[colors @ [1, 1 << 8, 1 << 16]] = nearest
+    index[colors[:, 0] | colors[:, 1] << 8 | colors[:, 2] << 16] = nearest
     codes = np.asarray(image.convert("RGBX")).view("<u4")[..., 0] & 0xFFFFFF
     indexed = Image.fromarray(index[codes])
     indexed.putpalette(kept.astype(np.uint8).tobytes())

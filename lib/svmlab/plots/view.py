@@ -56,8 +56,8 @@ class Axis:
             powers = MaxNLocator(count, integer=True).tick_values(self.low, self.high)
             return {10.0**power: _power_of_ten(round(power)) for power in powers}
         if self.log and self.high - self.low >= 0.7:
-            powers = np.arange(np.floor(self.low), self.high)
-            return np.outer(10**powers, [1, 2, 5]).ravel().tolist()
+            decades = 10 ** np.arange(np.floor(self.low), self.high)
+            return np.outer(decades, [1, 2, 5]).ravel().tolist()
         ends = self.values(np.array([0, self.length]))
         values = np.array(MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(*ends))
         step = values[1] - values[0]

@@ -10,6 +10,7 @@ import numpy as np
 import svmlab
 
 from .. import plots
+from ..plots.outlines import hull
 
 #: Each kernel's arguments to scikit-learn's `pairwise_kernels`. The RBF's γ comes from a control.
 KERNELS: dict[str, dict[str, Any]] = {
@@ -57,7 +58,9 @@ class Board:
         scene = plots.classifier(self.X, self.y, fit.w, fit.b, slacks=slacks, **shown)
         if (self.y * scores > 0).all() and "hulls" not in self.show:
             return scene
-        nearest = svmlab.closest_hull_points(self.X, self.y)
+        corners = [hull(self.X[self.y == label]) for label in (-1, 1)]  # far fewer than the points
+        labels = np.repeat([-1, 1], [len(side) for side in corners])
+        nearest = svmlab.closest_hull_points(np.vstack(corners), labels)
         if nearest.distance == 0:
             scene = scene.but(caption=f"{scene.caption}\nNot separable: the two convex hulls meet.")
         if "hulls" in self.show:

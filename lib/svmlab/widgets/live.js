@@ -6,6 +6,15 @@ function element(tag, properties = {}, ...children) {
   return node;
 }
 
+// Makes `node` look like `wanted`. What has not changed is left alone, and needs no new layout.
+function patch(node, wanted) {
+  if (node.isEqualNode(wanted)) return;
+  if (!node.cloneNode().isEqualNode(wanted.cloneNode())) return node.replaceWith(wanted);
+  const [have, want] = [[...node.childNodes], [...wanted.childNodes]];
+  want.forEach((child, i) => (have[i] ? patch(have[i], child) : node.append(child)));
+  for (const spare of have.slice(want.length)) spare.remove();
+}
+
 // Each builder takes a control's description and a callback, and returns its node and a setter.
 const builders = {
   range({ label, texts }, changed) {
@@ -89,9 +98,10 @@ function mount(model, el) {
     else live.state = structuredClone(frame.state);
     for (const { name, node, set } of controls) {
       set(live.state.positions[name]);
-      for (const input of node.querySelectorAll("input")) input.disabled = frame.idle.includes(name);
+      const idle = node.classList.toggle("svm-idle", frame.idle.includes(name));
+      for (const input of node.querySelectorAll("input")) input.disabled = idle;
     }
-    stage.firstChild.innerHTML = frame.svg;
+    patch(stage.firstChild, element("div", { innerHTML: frame.svg }));
     status.textContent = frame.caption;
     problem.textContent = frame.problem;
     card.classList.toggle("svm-stale", !!frame.problem);

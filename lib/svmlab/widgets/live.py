@@ -28,7 +28,7 @@ class Slider(anywidget.AnyWidget):
     _esm = script("slider.js")
     _css = (_HERE / "live.css").read_text(encoding="utf-8")
 
-    form = traitlets.List().tag(sync=True)
+    form: traitlets.List[dict] = traitlets.List().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)
 
     def __init__(self, function: Callable[..., Picture], controls: Mapping[str, Control]) -> None:
