@@ -9,14 +9,15 @@ from .checking.session import hint as hint
 from .checking.session import progress as progress
 from .solvers.errors import NotCertifiedError as NotCertifiedError
 from .solvers.errors import NotSeparableError as NotSeparableError
+from .solvers.estimator import SVMClassifier as SVMClassifier
 from .solvers.hulls import closest_hull_points as closest_hull_points
 from .solvers.ivanov import fit_ivanov as fit_ivanov
 from .solvers.kernel import fit_kernel as fit_kernel
 from .solvers.margins import fit_hard_margin as fit_hard_margin
 from .solvers.margins import fit_soft_margin as fit_soft_margin
-from .solvers.path import cross_validate as cross_validate
 from .solvers.path import fit_path as fit_path
 from .solvers.results import CrossValidation as CrossValidation
 from .solvers.results import Fit as Fit
 from .solvers.results import HullPoints as HullPoints
 from .solvers.results import KernelFit as KernelFit
+from .solvers.validation import cross_validate as cross_validate

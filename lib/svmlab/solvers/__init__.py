@@ -1,1 +1,13 @@
-"""Exact solvers for support vector machines. Each answer comes with a proof that it is optimal."""
+"""Exact solvers for support vector machines. Each answer comes with a proof that it is optimal.
+
+To see how they work, read in this order:
+
+    problem.py      the one problem that they share, and the KKT conditions
+    interior.py     get near the optimum
+    landing.py      land on it exactly
+    certificate.py  prove it
+    margins.py      the soft and the hard margin; then hulls.py, ivanov.py and kernel.py
+
+`screening.py` and `batch.py` only add speed, for many points and for many values of C.
+We write `a.dot(b)` for `a @ b`: on small arrays it is twice as fast.
+"""

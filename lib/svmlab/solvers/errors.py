@@ -31,8 +31,9 @@ class NotCertifiedError(ArithmeticError):
         self.gap = gap
 
     def __str__(self) -> str:
+        how_far = f" (relative duality gap {self.gap:.1e})" if np.isfinite(self.gap) else ""
         return (
-            f"The answer could not be proved optimal: its relative duality gap is {self.gap:.1e}. "
-            "The numbers span more than floating point can hold. Standardise the features, "
-            "or choose a less extreme C."
+            f"No answer could be proved optimal{how_far}: it needs more digits than floating point "
+            "has. Standardise the features, or choose a less extreme C. If the classes all but "
+            "touch, use a soft margin."
         )

@@ -5,6 +5,7 @@ from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dpotrf
 
 
 def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
@@ -79,3 +80,28 @@ def as_grid(Cs: ArrayLike) -> np.ndarray:
         raise ValueError(f"Cs must be a list of one or more values, but its shape is {grid.shape}.")
     as_positive(grid.min(), "Every C")
     return grid
+
+
+def as_gram(K: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """K as a symmetric matrix with no negative eigenvalue, up to rounding, and y as above."""
+    K, y = as_data(K, y, "K")
+    if K.shape[0] != K.shape[1]:
+        raise ValueError(
+            f"K must be a square Gram matrix, but its shape is {K.shape}. "
+            "For the linear kernel, pass `X @ X.T`."
+        )
+    single_precision = np.array_equal(K, K.astype(np.float32)) and not np.array_equal(K, K.round())
+    rounding = (2e-6 if single_precision else 1e-10) * math.sqrt(len(K)) * (abs(K).max() or 1.0)
+    lopsided = abs(K - K.T)
+    if lopsided.max() > rounding:
+        i, j = divmod(lopsided.argmax(), len(K))
+        raise ValueError(
+            f"K is not a Gram matrix: it is not symmetric, as K[{i}, {j}] = {K[i, j]:g} but "
+            f"K[{j}, {i}] = {K[j, i]:g}. Its rows and its columns must be the same points."
+        )
+    if dpotrf(K + rounding * np.eye(len(K)), overwrite_a=True)[1]:
+        raise ValueError(
+            "K is not a Gram matrix: it is not positive semidefinite, as it has the eigenvalue "
+            f"{np.linalg.eigvalsh(K)[0]:.3g}. Check the kernel's formula."
+        )
+    return K, y

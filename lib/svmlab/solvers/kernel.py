@@ -1,21 +1,122 @@
-"""The soft margin from a Gram matrix."""
+"""The soft margin from a Gram matrix Kᵢⱼ = k(xᵢ, xⱼ).
+
+    maximise Σαᵢ - ½ ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ   over 0 ≤ αᵢ ≤ C with Σ αᵢyᵢ = 0
+
+A Gram matrix is LLᵀ for some points L, so this is a linear SVM on those points. For a large K,
+libsvm gets near the optimum sooner. Either way we land on it, and certify it, with K itself.
+"""
+
+import math
+import warnings
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dgesv
 
 from ..watch import watched
-from .inputs import as_data
-from .margins import fit_soft_margin
+from .certificate import check_gap, lower_bound, place
+from .frame import Frame, factor_gram
+from .inputs import as_gram, as_positive
+from .landing import land
+from .margins import solve_margin
+from .problem import EPSILON, TIE_BREAK, Solution, unless_rounding
 from .results import KernelFit
+
+LIBSVM_FROM = 200  # points
 
 
 @watched
+@np.errstate(all="ignore")
 def fit_kernel(K: ArrayLike, y: ArrayLike, C: float) -> KernelFit:
-    """Solve the dual with Kᵢⱼ in place of xᵢ·xⱼ."""
-    K, y = as_data(K, y, "K")
-    values, vectors = np.linalg.eigh(K)
-    if values[0] < -1e-6 * values[-1]:
-        raise ValueError("K is not a Gram matrix: it has a negative eigenvalue.")
-    keep = values > 1e-14 * values[-1]
-    fit = fit_soft_margin(vectors[:, keep] * np.sqrt(values[keep]), y, C)
-    return KernelFit(fit.alpha, y.copy(), fit.b, fit.slack, fit.C, fit.objective, fit.gap)
+    """Solve the dual above. The score of a point x is then Σ αᵢyᵢk(x, xᵢ) + b.
+
+    Args:
+        K: the Gram matrix of the n training points, shape (n, n).
+        y: their labels, -1 or +1, shape (n,).
+        C: the price of slack, above 0. `np.inf` gives the hard margin.
+
+    >>> X, y = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]]), [1, 1, -1, -1]
+    >>> fit_kernel((1 + X @ X.T) ** 2, y, C=10).alpha
+    array([0.125, 0.125, 0.125, 0.125])
+    """
+    (K, y), C = as_gram(K, y), as_positive(C, "C", infinite=True)
+    means = K.mean(axis=0)
+    centred = (K + K.T) / 2 - means - means[:, None] + means.mean()  # the points about their mean
+
+    alpha = None
+    if len(y) >= LIBSVM_FROM and math.inf > C:
+        alpha = _polish(centred, y, C, _ask_libsvm(centred, y, C))
+    if alpha is None:  # libsvm stalls on badly scaled data
+        points, _ = factor_gram(centred, 16 * EPSILON * K.diagonal().max())
+        v, rough = solve_margin(Frame(points, y), C)
+        alpha = _polish(centred, y, C, Solution(v[-1:], rough))
+        alpha = rough if alpha is None else alpha
+
+    capped = alpha == C
+    alpha, b, slack = place(lambda a: K.dot(a * y), alpha, y, hard=not capped.any())
+    penalty = (alpha * y).dot(K.dot(alpha * y)) / 2
+    objective = penalty + (C * slack.sum() if slack.any() else 0.0)
+    gap = check_gap(
+        1 - lower_bound(alpha, y, penalty) / objective,
+        rounding=lambda: EPSILON * abs(K).dot(alpha).max() * alpha.sum() / objective,
+    )
+    return KernelFit(np.minimum(alpha, C), y.copy(), b, slack * capped, C, float(objective), gap)
+
+
+def _ask_libsvm(K: np.ndarray, y: np.ndarray, C: float) -> Solution | None:
+    """A guess from scikit-learn's libsvm, unless it stalls."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import SVC
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model = SVC(C=C, kernel="precomputed", tol=1e-6, max_iter=100 * len(y)).fit(K, y)
+    alpha = np.zeros(len(y))
+    alpha[model.support_] = abs(model.dual_coef_[0])
+    return None if model.fit_status_ else Solution(model.intercept_, alpha)
+
+
+def _polish(K: np.ndarray, y: np.ndarray, C: float, guess: Solution | None) -> np.ndarray | None:
+    """The exact α, if it is near the guess."""
+    if guess is None:
+        return None
+    rounding = EPSILON * float(K.diagonal().max() * np.linalg.norm(guess.alpha))
+    solution = land(GramProblem(K, y, C, rounding), guess, max_steps=600 if len(y) < 400 else 100)
+    return solution and solution.alpha
+
+
+@dataclass
+class GramProblem:
+    """The soft margin of `problem.py` with w = Σ αᵢyᵢxᵢ put in, so that v is just (b,)."""
+
+    K: np.ndarray
+    y: np.ndarray
+    C: float
+    rounding: float  # of a score
+
+    def shortfall(self, v: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+        return 1.0 - self.y * (self.K.dot(alpha * self.y) + v)
+
+    def score_scale(self, v: np.ndarray) -> float:
+        return 1 + self.rounding / TIE_BREAK
+
+    def is_plainly_solved(self, alpha: np.ndarray) -> bool:
+        return False
+
+    def step_to_margin(
+        self, F: np.ndarray, v: np.ndarray, alpha: np.ndarray, u: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Solve K[F, F] Δ(αy) + Δb = y[F] u[F], with Σ Δ(αy) = -Σ αy."""
+        y, tie_break = self.y[F], TIE_BREAK * self.score_scale(v)
+        size = alpha.max() or min(self.C, 1 / (self.K.trace() or 1.0))
+        A = np.ones((len(F) + 1, len(F) + 1))
+        A[:-1, :-1] = size * self.K[np.ix_(F, F)] + 4 * tie_break * np.eye(len(F))
+        A[-1, -1] = 0.0 if len(F) else -TIE_BREAK
+        imbalance = alpha.dot(self.y) if len(F) else unless_rounding(alpha.dot(self.y), alpha)
+        steps = dgesv(A, np.append(y * u[F], -imbalance / size))[2]
+        db, dalpha = steps[-1:], size * y * steps[:-1]
+        balanced = abs(imbalance) < TIE_BREAK * size * len(F)
+        if balanced and dalpha.dot(u[F]) < -size * tie_break:
+            # Rounding, as in a float32 K, has made this a minimum. The maximum is at a wall.
+            return 0 * db, -dalpha * (4 * size / abs(dalpha).max())
+        return db, dalpha

@@ -1,48 +1,70 @@
-"""The hard and the soft margin."""
+"""The soft margin and the hard margin."""
+
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..watch import watched
-from .core import solve
-from .errors import NotCertifiedError, NotSeparableError
-from .hulls import closest_hull_points
+from .certificate import certified_fit
+from .errors import NotSeparableError
+from .frame import Frame
+from .hulls import hull_points, solve_hulls
 from .inputs import as_data, as_positive
-from .problem import Problem
+from .problem import Solution
 from .results import Fit
+from .solve import solve_soft
 
 
 @watched
+@np.errstate(all="ignore")  # here and elsewhere: an overflow ends in a failed certificate
 def fit_soft_margin(X: ArrayLike, y: ArrayLike, C: float) -> Fit:
-    """Minimise ½‖w‖² + C Σξ."""
-    X, y = as_data(X, y)
-    C = as_positive(C, "C", infinite=True)
-    if np.isinf(C):
-        return fit_hard_margin(X, y)
-    centred = X - X.mean(0)
-    scale = abs(centred).max(0)
-    scale[scale < 1e-12] = 1
-    Z = y[:, None] * np.c_[centred / scale, np.ones(len(y))]
-    v, alpha = solve(Problem(Z, np.r_[scale**-2, 0], np.zeros(Z.shape[1]), 1, np.full(len(y), C)))
-    w = v[:-1] / scale * (abs(v[:-1]).max() > 1e-14)
-    dual = alpha.sum() - 0.5 * np.sum((centred.T @ (alpha * y)) ** 2)
-    for stretch in (0, 1e-14, 1e-12, 1e-10):
-        w = w * (1 + stretch)
-        p = np.count_nonzero(y > 0)
-        b = float(np.sort(y - X @ w)[p - 1 : p + 1].mean())
-        slack = np.maximum(0, 1 - y * (X @ w + b))
-        objective = float(0.5 * w @ w + C * slack.sum())
-        gap = float(abs(objective - dual) / objective)
-        if gap <= 1e-8:
-            return Fit(w, b, alpha, slack, C, objective, gap)
-    raise NotCertifiedError(gap)
+    """Minimise ½‖w‖² + C Σξᵢ, where ξᵢ = max(0, 1 - yᵢ(w·xᵢ + b)). b is not penalised.
+
+    Args:
+        X: the points, shape (n, d).
+        y: their labels, -1 or +1, shape (n,).
+        C: the price of slack, above 0. `np.inf` gives the hard margin.
+
+    >>> fit = fit_soft_margin([[-1], [1]], [-1, 1], C=0.1)
+    >>> fit.w, fit.b, fit.slack
+    (array([0.2]), 0.0, array([0.8, 0.8]))
+    """
+    frame, C = Frame(*as_data(X, y)), as_positive(C, "C", infinite=True)
+    return certified_fit(frame, C, *solve_margin(frame, C))
 
 
 @watched
+@np.errstate(all="ignore")
 def fit_hard_margin(X: ArrayLike, y: ArrayLike) -> Fit:
-    """Minimise ½‖w‖² subject to yᵢ(w·xᵢ + b) ≥ 1."""
-    hulls = closest_hull_points(X, y)
-    if hulls.distance == 0:
-        raise NotSeparableError(hulls.positive, hulls.weights)
-    fit = fit_soft_margin(X, y, 8 / hulls.distance**2)
-    return Fit(fit.w, fit.b, fit.alpha, 0 * fit.slack, np.inf, fit.objective, fit.gap)
+    """Minimise ½‖w‖² subject to yᵢ(w·xᵢ + b) ≥ 1 for every point.
+
+    Args:
+        X: the points, shape (n, d).
+        y: their labels, -1 or +1, shape (n,).
+
+    Raises:
+        NotSeparableError: if no hyperplane separates the classes. Its `.point` is in both hulls.
+
+    >>> fit = fit_hard_margin([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    >>> fit.w, round(fit.b, 9), fit.support
+    (array([0.5, 0.5]), -2.0, array([0, 2]))
+    """
+    frame = Frame(*as_data(X, y))
+    return certified_fit(frame, math.inf, *solve_margin(frame, math.inf))
+
+
+def solve_margin(frame: Frame, C: float) -> Solution:
+    """v = (w, b) and α at C, in the solver's coordinates.
+
+    The hard margin bisects the closest points p and q of the hulls. Scaled so that the scores
+    differ by 2 between them, it has w = 2(p - q)/‖p - q‖², and α is the weights scaled likewise.
+    """
+    if math.inf > C:
+        return solve_soft(frame.problem(C))
+    v, weights = solve_hulls(frame, cap=1.0)
+    if not v.any():
+        raise NotSeparableError(hull_points(frame, weights)[0], weights)
+    direction, (b_positive, b_negative) = v[:-2], v[-2:]
+    scale = -2 / (b_positive + b_negative)
+    return Solution(scale * np.append(direction, (b_positive - b_negative) / 2), scale * weights)

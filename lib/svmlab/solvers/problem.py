@@ -1,15 +1,116 @@
-"""The one problem that every solver here reduces to."""
+"""The one problem that the solvers share, and what it means to have solved it.
 
+    primal   minimise  ½‖w‖² - c·v + C Σ max(0, uᵢ),   where uᵢ = t - zᵢ·v
+    dual     maximise  t Σαᵢ - ½‖w‖²   over 0 ≤ αᵢ ≤ C,   where Hv = Σ αᵢzᵢ + c
+
+The vector v is w followed by the intercepts, which are not penalised: H is the diagonal matrix
+with vᵀHv = ‖w‖². For the soft margin, v = (w, b), zᵢ = yᵢ(xᵢ, 1), t = 1 and c = 0. Then the
+*shortfall* uᵢ = 1 - yᵢ(w·xᵢ + b) is the slack wherever it is positive, and Hv = Σ αᵢzᵢ says
+both w = Σ αᵢyᵢxᵢ and Σ αᵢyᵢ = 0.
+
+A pair (v, α) is optimal if Hv = Σ αᵢzᵢ + c and each point is of one of three kinds (KKT):
+
+    outside   αᵢ = 0        uᵢ ≤ 0
+    free      0 < αᵢ < C    uᵢ = 0
+    capped    αᵢ = C        uᵢ ≥ 0
+
+Once the kinds are known, what is left is one system of linear equations.
+"""
+
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.lapack import dgesv
+
+EPSILON = float(np.finfo(float).eps)
+# Tied points make the equations singular. This much on the diagonal picks one of their solutions.
+TIE_BREAK = 1e-13
 
 
-class Problem(NamedTuple):
-    """minimise ½ Σ hⱼvⱼ² + c·v + Σ Cᵢ max(0, t - zᵢ·v) over v."""
+class Solution(NamedTuple):
+    """A solution, or a guess at one. A point that is not free has α exactly 0 or exactly C."""
+
+    v: np.ndarray
+    alpha: np.ndarray
+
+
+@dataclass
+class Problem:
+    """The data of the problem above.
+
+    Attributes:
+        Z: a column zᵢ for each point, shape (k, n).
+        h: the diagonal of H, shape (k,): a 1 for each entry of w, a 0 for each intercept.
+        c: the linear term, shape (k,).
+        C: the price of a unit of shortfall, and so the cap on α.
+    """
 
     Z: np.ndarray
     h: np.ndarray
     c: np.ndarray
-    t: float
-    C: np.ndarray
+    C: float
+
+    t = 1.0
+    intercepts = 1
+
+    def shortfall(self, v: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+        """The uᵢ of every point."""
+        return self.t - v.dot(self.Z)
+
+    def score_scale(self, v: np.ndarray) -> float:
+        """What a shortfall counts as large or small against."""
+        return self.t
+
+    def is_plainly_solved(self, alpha: np.ndarray) -> bool:
+        """Whether α can be seen to be optimal without looking at v."""
+        return False
+
+    def step_to_margin(
+        self, F: np.ndarray, v: np.ndarray, alpha: np.ndarray, u: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The changes in v and in α[F] that put the points F on the margin, moving no other α.
+
+            H Δv - Z[F] Δα = Σ αᵢzᵢ + c - Hv
+            Z[F]ᵀ Δv       = u[F]
+
+        If no v can do that, Δα comes out huge, in a direction that raises the dual objective.
+        """
+        k, d = len(v), len(v) - self.intercepts
+        scale, size = self.score_scale(v), alpha.item(alpha.argmax())
+        if size == 0:  # we solve for Δα/size, so that the units of X and C do not matter
+            size = min(self.C, 1 / (np.vdot(self.Z[:d], self.Z[:d]) or 1.0))
+        residual = self.Z.dot(alpha) + self.c - self.h * v
+
+        rows, wanted = self.Z.take(F, axis=1).T, u[F]
+        crowded = len(F) > 2 * k
+        if crowded:  # at most k of the points' equations are independent: keep k
+            Q, rows = np.linalg.qr(rows)
+            wanted = wanted.dot(Q)
+
+        m = k + len(rows)
+        A = np.zeros((m, m))
+        A[k:, :k], A[:k, k:] = rows, -rows.T
+        diagonal = A.ravel()[:: m + 1]
+        diagonal[:d] = 1 / size
+        for j in range(d, k):
+            if not np.count_nonzero(rows[:, j]):  # no free point holds this intercept
+                diagonal[j], residual[j] = TIE_BREAK / scale, unless_rounding(residual[j], alpha)
+        right = np.concatenate((residual / size, wanted))
+        for boost in (1, 1e3, 1e6, 1e12, 1e24):  # more, if rounding swallows the tie-break
+            diagonal[k:] = boost * TIE_BREAK * scale
+            _, _, steps, singular = dgesv(A, right)
+            if not singular:
+                break
+        dv, dalpha = steps[:k], steps[k:]
+
+        if crowded:  # the equations left out hold too, unless the points conflict
+            dalpha, conflict = Q.dot(dalpha), (u[F] - Q.dot(wanted)) / (TIE_BREAK * scale)
+            if abs(conflict).max() > 0.5:
+                dalpha += conflict
+        return dv, size * dalpha
+
+
+def unless_rounding(imbalance: float, alpha: np.ndarray) -> float:
+    """Σ αᵢyᵢ, or 0 if it is only the rounding error of that sum."""
+    return imbalance if abs(imbalance) > TIE_BREAK * alpha.sum() else 0.0

@@ -91,7 +91,8 @@ class HullPoints(_ReadOnly):
         distance: how far apart they are; exactly 0 if the hulls meet.
         weights: shape (n,), summing to 1 within each class. `positive` is
             `weights[y > 0] @ X[y > 0]`, and `negative` likewise.
-        gap: the relative duality gap of ½ distance²; the absolute one if the hulls meet.
+        gap: the relative duality gap of ½ distance²; the absolute one if the hulls meet, or
+            come within 1e-9 of the data's size of doing so.
     """
 
     positive: np.ndarray

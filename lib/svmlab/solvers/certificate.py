@@ -1,0 +1,95 @@
+"""Prove an answer optimal, on the caller's own data.
+
+Any α with 0 ≤ α ≤ C and Σ αᵢyᵢ = 0 gives a lower bound on the objective of every hyperplane:
+
+    Σαᵢ - ½‖Σ αᵢyᵢxᵢ‖²   ≤   ½‖w‖² + C Σξᵢ.
+
+If the two sides meet, both are optimal. Nothing here trusts how w and α were found.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from .errors import NotCertifiedError
+from .frame import Frame
+from .problem import EPSILON
+from .results import Fit
+
+MAX_GAP = 1e-8
+MAX_GAP_FROM_ROUNDING = 1e-6
+
+
+def best_intercept(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The b with the least total slack, for the scores w·xᵢ (or for each row of scores).
+
+    Point i is on its margin when b = yᵢ - w·xᵢ. With p positive points, the total slack has
+    slope -p for very low b, and the slope rises by 1 at each such value. So it is flat from the
+    p-th smallest to the next, and we take the middle.
+    """
+    p = np.count_nonzero(y > 0.0)
+    corners = y - scores
+    corners.sort()
+    return (corners.T[p - 1] + corners.T[p]) / 2
+
+
+def place(
+    scores: Callable[[np.ndarray], np.ndarray], w: np.ndarray, y: np.ndarray, hard: bool
+) -> tuple[np.ndarray, float, np.ndarray]:
+    """w, its best b, and the slacks.
+
+    If there should be no slack, lengthen w by a hair until rounding leaves none: a large C would
+    make much of even the last digit.
+    """
+    for attempt in range(12):
+        score = scores(w)
+        b = float(best_intercept(score, y))
+        slack = np.maximum(1.0 - y * (score + b), 0.0)
+        worst = slack.item(slack.argmax())
+        if not hard or worst == 0 or attempt == 11:
+            break
+        w = w * (1 + 2**attempt * max(worst, EPSILON))
+    return w, b, slack
+
+
+def check_gap(gap: float, rounding: Callable[[], float]) -> float:
+    """The size of `gap`, if it is small enough or if `rounding()` accounts for it."""
+    gap = abs(float(gap))
+    if gap <= MAX_GAP or (gap <= MAX_GAP_FROM_ROUNDING and gap <= 16 * rounding()):
+        return gap
+    raise NotCertifiedError(gap)
+
+
+def lower_bound(alpha: np.ndarray, y: np.ndarray, penalty: float) -> float:
+    """Σα - penalty, or no bound at all unless Σ αᵢyᵢ = 0."""
+    total = float(alpha.sum())
+    return total - penalty if abs(alpha.dot(y)) <= 1e-10 * total else -math.inf
+
+
+def score_rounding(X: np.ndarray, w: np.ndarray) -> float:
+    """About how far rounding can move a score w·x + b."""
+    return EPSILON * (1 + float(np.maximum(X.max(axis=0), -X.min(axis=0)).dot(abs(w))))
+
+
+def unless_dust(frame: Frame, v: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    """The w of v, or exactly 0 if it is only what rounding leaves of Σ αᵢyᵢxᵢ = 0."""
+    w, size = v[:-1], alpha.item(alpha.argmax())
+    if w.dot(w) < 1e-20 * size:
+        extent = abs(frame.Z[:-1]).max(axis=1)
+        if abs(w).dot(extent) < 1e-11 and np.all(abs(w) <= 1e-12 * alpha.sum() * extent):
+            w = np.zeros(len(w))
+    return frame.lift(w)
+
+
+def certified_fit(frame: Frame, C: float, v: np.ndarray, alpha: np.ndarray) -> Fit:
+    """Turn the solver's answer at C, which may be inf, into a `Fit`, or raise."""
+    X, y, capped = frame.X, frame.y, alpha == C
+    w, b, slack = place(X.dot, unless_dust(frame, v, alpha), y, hard=not np.count_nonzero(capped))
+    total_slack, pull = float(slack.sum()), frame.combine(alpha)
+    objective = w.dot(w) / 2 + (C * total_slack if total_slack else 0.0)
+    gap = check_gap(
+        1 - lower_bound(alpha, y, pull.dot(pull) / 2) / objective,
+        rounding=lambda: score_rounding(X, w) * alpha.sum() / objective,
+    )
+    return Fit(w, b, alpha, slack * capped, C, float(objective), gap)

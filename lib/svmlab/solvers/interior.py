@@ -1,0 +1,145 @@
+"""Approach the optimum from inside the box 0 < α < C: Mehrotra's interior-point method.
+
+Write the shortfall as u = ξ - s, with a slack ξ ≥ 0 and a surplus s ≥ 0. At the optimum, αs = 0
+and (C - α)ξ = 0 for every point. The method asks instead that these products equal some μ > 0,
+takes a Newton step towards that, and lowers μ. We keep the factors in two arrays,
+
+    U = (α, C - α)   and   V = (s, ξ),   so that the condition reads   UV = μ.
+
+To aim at UV = UT, eliminate Δs and Δξ from Newton's equations. What is left is a ridge
+regression, with the weights D = 1/(s/α + ξ/(C - α)) and the targets q = u + T₀ - T₁:
+
+    (H + Z D Zᵀ) Δv = Z(α + Dq) + c - Hv,      Δα = D(q - ZᵀΔv).
+
+So a step costs O(nd²), and no n × n matrix is formed.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.linalg.lapack import dposv, dpotrs
+
+from .problem import TIE_BREAK, Problem, Solution
+
+MAX_STEPS = 100
+FIRST_SOFTNESS = 1.5  # for a start that knows little about which points matter
+
+
+class Interior:
+    """A point inside the box, which `predict` and then `correct` move towards the optimum."""
+
+    signs = np.array([[1.0], [-1.0]])  # ΔU = (Δα, -Δα)
+
+    def __init__(self, problem: Problem, v: np.ndarray, softness: float) -> None:
+        """Start at v, with the α that makes UV the same at every point.
+
+        That α rises from 0 to C as u goes from about -softness to +softness.
+        """
+        self.problem, self.v = problem, v
+        self.u = problem.t - v.dot(problem.Z)
+        x = self.signs * self.u / softness
+        root = np.hypot(1.0, x)
+        self.V = (softness / 2) * (1.0 + root - x)
+        self.U = (softness / 2 * problem.C) / self.V
+
+    def predict(self) -> None:
+        """Work out the step that aims straight at μ = 0, without taking it.
+
+        A factor that this step would cut by about half or more is probably 0 at the optimum.
+        """
+        problem, U, V = self.problem, self.U, self.V
+        self.ratio = ratio = V / U
+        self.D = D = np.reciprocal(ratio[0] + ratio[1])
+        self.residual = U[0].dot(problem.Z.T) + problem.c - problem.h * self.v
+        self.dv = self.regress(self.u, new_weights=True)
+        self.dU = self.signs * (D * (self.u - self.dv.dot(problem.Z)))
+        self.growth = self.dU / U
+        self.vanishing = self.growth < -0.45
+        self.gap = self.total(U, V)
+
+    def correct(self) -> None:
+        """Take a step towards a μ that is the lower, the further the prediction could go."""
+        U, V, growth_U = self.U, self.V, self.growth
+        growth_V = -1.0 - growth_U
+        reach = self.longest(np.minimum(growth_U, growth_V))
+        mu = (1 - reach) ** 3 * self.gap / (2 * U.shape[-1])
+        T = mu / U - growth_U * growth_V * V  # the last term is ΔUΔV/U, which Newton leaves out
+        q = self.u + T[0] - T[1]
+        dv = self.regress(q, new_weights=False)
+        dscore = dv.dot(self.problem.Z)
+        dU = self.signs * (self.D * (q - dscore))
+        dV = T - V - self.ratio * dU
+        U += self.longest(dU / U) * dU
+        step = self.longest(dV / V)
+        V += step * dV
+        self.v, self.u = self.v + step * dv, self.u - step * dscore
+
+    def guess(self) -> Solution:
+        """Where the prediction leads, with each vanishing factor set to exactly 0."""
+        alpha = self.U[0] + self.dU[0]
+        alpha[self.vanishing[0]], alpha[self.vanishing[1]] = 0.0, self.problem.C
+        return Solution(self.v + self.dv, alpha)
+
+    def relative_gap(self) -> float:
+        """The duality gap over the size of the objective's terms."""
+        problem, v = self.problem, self.v
+        return self.gap / (problem.t * self.U[0].sum() + v.dot(problem.h * v))
+
+    def regress(self, q: np.ndarray, new_weights: bool) -> np.ndarray:
+        """Solve the ridge regression for Δv. Both steps use one Cholesky factor."""
+        if not new_weights:
+            return dpotrs(self.cholesky, self.residual + self.ZD.dot(q))[0]
+        Z = self.problem.Z
+        self.ZD = Z * self.D
+        self.cholesky, dv = solve_ridge(
+            self.ZD.dot(Z.T), self.problem.h, self.residual + self.ZD.dot(q)
+        )
+        return dv
+
+    @staticmethod
+    def longest(growth: np.ndarray) -> Any:
+        """The longest step, up to 1, that leaves a hundredth of each factor."""
+        return -0.99 / min(growth.item(growth.argmin()), -0.99)
+
+    @staticmethod
+    def total(U: np.ndarray, V: np.ndarray) -> Any:
+        """ΣUV, which is the duality gap."""
+        return float(np.vdot(U, V))
+
+
+def solve_ridge(M: np.ndarray, h: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The Cholesky factor of M + diag(h), and the solution for `right`. M is overwritten.
+
+    The diagonal grows by a hair more, or rounding could swamp h where features are collinear.
+    """
+    diagonal = M.ravel()[:: len(M) + 1]
+    diagonal += h + 1e-14 * diagonal
+    return dposv(M.T, right, overwrite_a=True)[:2]
+
+
+def guesses(problem: Problem, v: np.ndarray, softness: float) -> Iterator[Solution]:
+    """Follow the method from v, and give a guess whenever the kinds of the points have settled."""
+    k, n = problem.Z.shape
+    point = Interior(problem, v, softness)
+    point.predict()
+    first_gap = point.gap
+    for _ in range(MAX_STEPS):
+        before = point.vanishing
+        point.correct()
+        point.predict()
+        alpha = point.U[0]
+        if problem.is_plainly_solved(alpha):
+            yield Solution(point.v, alpha)
+
+        changes = np.count_nonzero(point.vanishing != before)
+        if n - np.count_nonzero(point.vanishing) > k + 1:
+            # More free points than unknowns. Either it is early, or they are truly tied.
+            if not point.gap > TIE_BREAK * problem.score_scale(point.v) * alpha.sum():
+                break
+            if changes == 0 and point.gap < 1e-8 * first_gap:
+                yield point.guess()
+        # With few unknowns, landing soon mends a poor guess. With many, wait for a good one.
+        elif changes <= max(3, 48 // k) and (k <= 6 or point.relative_gap() < 0.3):
+            yield point.guess()
+    yield point.guess()
