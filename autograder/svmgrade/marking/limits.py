@@ -11,10 +11,10 @@ class Limits:
 
     seconds: float = 10.0  # for one call of an answer, or one top-level statement
     total_seconds: float = 600.0  # for a whole submission, which is ungraded beyond it
-    memory: int = 320 * MB  # on top of the libraries
+    memory: int = 256 * MB  # on top of the libraries
     disk: int = 32 * MB  # for all files together
     files: int = 200
-    threads: int = 256
+    threads: int = 128
     code: int = 300_000  # characters in all code cells together
 
     @property

@@ -65,13 +65,14 @@ def _work(settings: Settings, scratch: Path, jobs: SimpleQueue[Any], replies: IO
     from svmgrade.hidden import use_course
     from svmgrade.marking.judging import Examiner
 
-    use_course(Course.open(settings.course))
+    course = Course.open(settings.course)
     examiners: dict[str, Examiner] = {}
     while True:
         lesson, master, cells = jobs.get()
         # The last resort against a test cell that never ends.
         faulthandler.dump_traceback_later(max(600, 5 * limits.total_seconds), exit=True)
         if lesson not in examiners:
+            use_course(course, [*examiners, lesson])
             examiners[lesson] = Examiner([MasterCell(**cell) for cell in master], launcher, limits)
         try:
             reply: object = examiners[lesson].mark(cells)

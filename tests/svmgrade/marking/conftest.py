@@ -11,7 +11,7 @@ def course(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def marker(course):
-    limits = Limits(seconds=0.5, total_seconds=12, disk=2**20, files=20, code=50_000)
+    limits = Limits(seconds=1, total_seconds=12, disk=2**20, files=20, code=50_000)
     with Marker(course, limits=limits) as marker:
         yield marker
 

@@ -86,7 +86,7 @@ def test_a_file_that_cannot_be_graded_passes_through(marker, lines):
 
 
 def test_a_fault_of_the_machine_is_retried(course, lines):
-    slow = f"import time\n{DISTANCE}\nnp = np if time.sleep(1) is None else None"
+    slow = f"import time\n{DISTANCE}\nnp = np if time.sleep(4) is None else None"
     paper = submit(lines, cells_of(lines, signed_distance=slow, predict=PREDICT))
     others = family(psutil.Process(), "worker")
 
