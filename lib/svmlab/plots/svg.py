@@ -21,7 +21,7 @@ def render(page: Page, alt: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(alt)}" '
         f'width="{page.width}" height="{page.height}" viewBox="0 0 {page.width} {page.height}" '
-        f'font-family="{_FONTS}" stroke-linejoin="round" xml:space="preserve">'
+        f'font-family="{_FONTS}" stroke-linejoin="round">'
         f'<rect width="100%" height="100%" fill="#fff"/>{"".join(map(_group, page.groups))}</svg>'
     )
 
@@ -64,7 +64,8 @@ def _element(stroke: Stroke) -> str:
         case Words() if stroke.text:
             halo = 'stroke="#fff" stroke-opacity=".85" stroke-width="3" paint-order="stroke" '
             return (
-                f'<text transform="translate({stroke.x:.1f} {stroke.y:.1f}) '
+                f'<text xml:space="preserve" '
+                f'transform="translate({stroke.x:.1f} {stroke.y:.1f}) '
                 f'rotate({stroke.angle:.1f})" y="{stroke.drop:.1f}" font-size="{stroke.size}" '
                 f'text-anchor="{_ANCHORS[stroke.align]}" {halo * stroke.halo}{fill}>'
                 f"{escape(stroke.text)}</text>"
