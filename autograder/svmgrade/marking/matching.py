@@ -19,7 +19,7 @@ NEARBY = 4  # cells
 
 def _gist(text: str) -> str:
     """What is left of text whatever an editor or an export did to its spaces and signs."""
-    return re.sub(r"[\W_]+", "", text).lower()
+    return re.sub(r"[\W_]+", "", text).lower() or "".join(text.split())
 
 
 def _unique(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:
@@ -44,6 +44,11 @@ class Matcher:
         self._by_grade_id = _unique((cell.grade_id, i) for i, cell in placed)
         self._by_id = _unique((cell.id, i) for i, cell in placed)
         self._lines = [set(map(_gist, cell.released.splitlines())) - {""} for cell in master]
+        self._first_lines = {
+            i: _gist(cell.released.strip().partition("\n")[0])
+            for i, cell in placed
+            if cell.role in ("text", "written")
+        }
         self._by_line = _unique(
             (gist, i)
             for i, cell in placed
@@ -101,20 +106,25 @@ class Matcher:
             words = role in ("text", "written") or cell.kind == "markdown"
             if words or (role is None and (self._written_in_code or _is_prose(cell.source))):
                 # Line by line, because exports join cells and students write under the question.
+                within = place
                 for line in cell.source.splitlines():
-                    origin = self._origin(_gist(line), at, search=place is None)
-                    if origin is None:
+                    gist = _gist(line)
+                    if within is not None and gist in self._lines[within]:
+                        if role != "written":
+                            yield within, ""
+                    elif place is None and (found := self._recognise(gist, at)) is not None:
+                        at = within = found
+                        yield at, ""
+                    else:
                         yield None, line
-                    elif role != "written":
-                        yield (at := origin), ""
                 yield None, ""
 
-    def _origin(self, gist: str, at: int, search: bool) -> int | None:
-        """The place from which a line comes: `at`, or with `search` one soon after or anywhere."""
-        for place in range(at, min(at + (NEARBY if search else 1), len(self._master))):
-            if gist in self._lines[place] and self._master[place].role in ("text", "written"):
+    def _recognise(self, gist: str, at: int) -> int | None:
+        """The place of the text that a line starts, soon after `at`, or that alone holds it."""
+        for place in range(at, min(at + NEARBY, len(self._master))):
+            if gist.isalnum() and gist == self._first_lines.get(place):
                 return place
-        return self._by_line.get(gist) if search else None
+        return self._by_line.get(gist)
 
 
 def _is_prose(source: str) -> bool:

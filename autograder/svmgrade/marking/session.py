@@ -6,7 +6,6 @@ import signal
 from contextlib import suppress
 from typing import Any, Self
 
-from svmgrade.errors import CourseError
 from svmgrade.marking import wire
 from svmgrade.marking.launch import Child, GraderFault, Launcher, cannot_confine
 from svmgrade.marking.limits import Limits
@@ -74,7 +73,7 @@ class Session:
                     return outcome
                 self._viewed = self.test
             return self._exchange(method, **arguments)
-        except (OSError, GraderFault, CourseError) as error:
+        except Exception as error:  # Ours, so it must not fail the student's test.
             raise Unmarkable(error) from error
 
     def _replay(self) -> None:
@@ -141,8 +140,9 @@ class Session:
         """The outcome of a request that was the end of the child."""
         assert self._running
         watchdog = self._running[1]
-        # If it only closed its pipe and runs on, then the kill will be our own.
-        ended = breach is None and self._launcher.confined and watchdog.wait_for_end()
+        ended = breach is None and self._launcher.confined
+        if ended:  # Or it has only closed its pipe, and our own kill would look like the system's.
+            watchdog.wait_for_end()
         code = self._stop()
         killed = ended and code == -signal.SIGKILL
         breach = watchdog.breach or breach

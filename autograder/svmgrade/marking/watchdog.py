@@ -45,13 +45,10 @@ class Watchdog:
         self._stopped.set()
         self._thread.join()
 
-    def wait_for_end(self) -> bool:
-        """Give a process that nobody has reaped a moment to end. True if it has."""
-        for _ in range(100):
-            if self._process.status() == psutil.STATUS_ZOMBIE:
-                return True
+    def wait_for_end(self) -> None:
+        """Wait until the process, which nobody else may reap, ends by itself or by a breach."""
+        while self._process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(TICK)
-        return False
 
     def look_at_disk(self) -> Breach | None:
         with os.scandir(self._scratch) as entries:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from svmgrade.course import Course
 from svmgrade.marking.matching import Matcher
 from svmgrade.records import Cell
 from tests.svmgrade.marking.papers import cells_of, inserted, position, stripped
@@ -81,3 +82,19 @@ def test_in_an_export_that_joins_the_text_cells(lines):
     text = "\n\n".join(cell.source for cell in cells if cell.kind == "markdown")
     assert found(lines, [Cell("markdown", text)]) == WORDS
     assert found(lines, [Cell("markdown", text.replace(WORDS, "YOUR ANSWER HERE"))]) == ""
+
+
+@pytest.mark.parametrize("name", Course.open().lessons)
+def test_in_every_lesson_of_the_course(name):
+    lesson = Course.open().lessons[name]
+    matcher = Matcher(lesson.cells)
+    formula = "Because\n$$\n\\begin{aligned}\nw = 0\n\\end{aligned}\n$$\n---\nand so on."
+    written = [cell.grade_id for cell in lesson.cells if cell.role == "written"]
+    for expected in ("", formula):
+        cells = cells_of(lesson, **dict.fromkeys(written, expected or "YOUR ANSWER HERE"))
+        text = "\n\n".join(cell.source for cell in cells if cell.kind == "markdown")
+        for form in (cells, stripped(cells)):
+            answers = matcher.written_answers(form, [matcher.place(cell) for cell in form])
+            assert answers == dict.fromkeys(written, expected)
+        for answer in matcher.written_answers([Cell("markdown", text)], [None]).values():
+            assert answer.endswith("and so on.") if expected else answer == ""
