@@ -47,7 +47,7 @@ def place(
         b = float(best_intercept(score, y))
         slack = np.maximum(1.0 - y * (score + b), 0.0)
         worst = slack.item(slack.argmax())
-        if not hard or worst == 0 or attempt == 11:
+        if not (hard and 0 < worst < 1e-6) or attempt == 11:
             break
         w = w * (1 + 2**attempt * max(worst, EPSILON))
     return w, b, slack

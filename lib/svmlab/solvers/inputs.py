@@ -18,9 +18,8 @@ def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
     except (TypeError, ValueError) as error:
         if hasattr(values, "toarray"):
             raise ValueError(f"{name} is a sparse matrix. Pass `{name}.toarray()`.") from None
-        raise ValueError(
-            f"{name} must hold real numbers, in rows of equal length and none missing: {error}"
-        ) from None
+        wanted = "-1 and +1" if name == "y" else "real numbers, in rows of equal length"
+        raise ValueError(f"{name} must hold {wanted}, with none missing: {error}") from None
     finite = np.isfinite(array)
     if np.count_nonzero(finite) < array.size:
         place = np.argwhere(~np.atleast_1d(finite))[0]
@@ -45,6 +44,12 @@ def as_data(X: ArrayLike, y: ArrayLike, name: str = "X") -> tuple[np.ndarray, np
         raise ValueError(
             f"{name} must be a matrix with a row for each point, but its shape is {X.shape}."
             + (remedy if X.size else " It is empty.")
+        )
+    entries = X.ravel(order="K")
+    if not 1e-200 < np.vdot(entries, entries) < 1e200 and X.any():
+        raise ValueError(
+            f"The entries of {name} reach a size of {abs(X).max():.0e}, so their squares would be "
+            "beyond floating point. Rescale them to between 1e-100 and 1e100."
         )
     if y.ndim != 1:
         raise ValueError(f"y must have shape (n,), but its shape is {y.shape}. Use `np.ravel(y)`.")

@@ -88,13 +88,11 @@ class Interior:
 
     def regress(self, q: np.ndarray, new_weights: bool) -> np.ndarray:
         """Solve the ridge regression for Δv. Both steps use one Cholesky factor."""
+        Z, D = self.problem.Z, self.D
+        right = self.residual + Z.dot(D * q)
         if not new_weights:
-            return dpotrs(self.cholesky, self.residual + self.ZD.dot(q))[0]
-        Z = self.problem.Z
-        self.ZD = Z * self.D
-        self.cholesky, dv = solve_ridge(
-            self.ZD.dot(Z.T), self.problem.h, self.residual + self.ZD.dot(q)
-        )
+            return dpotrs(self.cholesky, right)[0]
+        self.cholesky, dv = solve_ridge((Z * D).dot(Z.T), self.problem.h, right)
         return dv
 
     @staticmethod

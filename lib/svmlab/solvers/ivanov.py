@@ -78,7 +78,7 @@ def _search(frame: Frame, r: float) -> tuple[float, Solution, float]:
 
     n, points = len(frame.y), frame.Z[:-1]
     spread = math.sqrt(np.vdot(points, points) / n) or 1.0
-    last = t = math.log(10 * min(r, 4 / spread) / (n * spread))  # a guess; any would do
+    last = t = math.log(min(r, 4 / spread)) + math.log(10 / (n * spread))  # any guess would do
     while abs(t) < 600 and miss(t) and (miss(t) < 0) == (miss(last) < 0):
         C = math.exp(t)
         if miss(t) < 0 and (a := _proof_of_least_slack(frame, C, solutions[t])) is not None:

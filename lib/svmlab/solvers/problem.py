@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.linalg.lapack import dgesv
 
 EPSILON = float(np.finfo(float).eps)
@@ -82,10 +83,11 @@ class Problem:
             size = min(self.C, 1 / (np.vdot(self.Z[:d], self.Z[:d]) or 1.0))
         residual = self.Z.dot(alpha) + self.c - self.h * v
 
-        rows, wanted = self.Z.take(F, axis=1).T, u[F]
+        rows, wanted = self.Z.T[F], u[F]
         crowded = len(F) > 2 * k
         if crowded:  # at most k of the points' equations are independent: keep k
-            Q, rows = np.linalg.qr(rows)
+            rows = np.asfortranarray(rows)
+            Q, rows = qr(rows, mode="economic", overwrite_a=True, check_finite=False)
             wanted = wanted.dot(Q)
 
         m = k + len(rows)

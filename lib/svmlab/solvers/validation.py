@@ -10,6 +10,7 @@ data we stop as soon as that proves every sign. The rest is fitted exactly.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from numbers import Integral
 
 import numpy as np
@@ -65,7 +66,8 @@ def _held_out_scores(frame: Frame, Cs: np.ndarray, X_test: np.ndarray) -> np.nda
     """Scores, shape (len(Cs), len(X_test)), that have the signs of the exact ones."""
     scores, proved = np.empty((len(Cs), len(X_test))), np.zeros(len(Cs), dtype=bool)
     if worth_batching(frame, Cs):
-        scores, proved = _rough_scores(frame, Cs, X_test)
+        with suppress(np.linalg.LinAlgError):  # an extreme C can break the batch
+            scores, proved = _rough_scores(frame, Cs, X_test)
     doubtful = np.flatnonzero(~proved)
     for row, fit in zip(doubtful, follow_path(frame, Cs[doubtful]), strict=True):
         scores[row] = X_test @ fit.w + fit.b
@@ -75,7 +77,7 @@ def _held_out_scores(frame: Frame, Cs: np.ndarray, X_test: np.ndarray) -> np.nda
 def _rough_scores(
     frame: Frame, Cs: np.ndarray, X_test: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Scores from the interior-point method alone, and for each C whether their signs are proved."""
+    """Scores from the interior-point method alone, and for each C whether the signs are sure."""
     y, points, test = frame.y, frame.Z[:-1] * frame.y, (X_test - frame.centre).T
     farthest = np.linalg.norm(test, axis=0) + np.linalg.norm(points, axis=0).max()
 
