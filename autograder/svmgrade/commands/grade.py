@@ -47,6 +47,12 @@ def grade(
         Path | None,
         typer.Option(help="A TOML file: deadline, penalties, extensions.", rich_help_panel=LMS),
     ] = None,
+    drop: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A student whose work on this lesson is to be taken out. May be repeated."
+        ),
+    ] = None,
     jobs: Annotated[
         int | None,
         typer.Option(min=1, help="How many to grade at once.", show_default="one for each core"),
@@ -68,7 +74,9 @@ def grade(
     from svmgrade.marking import Marker
     from svmgrade.pages.rendering import count
 
-    options = Options(roster, late_policy, column, tuple(lesson or ()), coded_only)
+    options = Options(
+        roster, late_policy, column, tuple(lesson or ()), coded_only, tuple(drop or ())
+    )
     opened = run.open_course(course, out)
 
     def on_wait() -> None:
@@ -86,6 +94,8 @@ def grade(
     receipt = done.receipt
     replaced = f" {receipt.replaced} replaced an earlier version." if receipt.replaced else ""
     say(f"Read {count(receipt.stored, 'submission')} and graded {done.marked} afresh.{replaced}")
+    if receipt.kept:
+        say(f"Kept {count(receipt.kept, 'submission')} from earlier downloads (see --drop).")
     for given, remembered, what in (
         (course, run.is_edited(opened) and str(opened.root), "course"),
         (roster, Path(receipt.assignment.roster).name, "roster"),

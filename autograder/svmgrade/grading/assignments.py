@@ -21,6 +21,7 @@ class Options:
     column: str | None = None
     lessons: tuple[str, ...] = ()
     coded_only: bool = False
+    drop: tuple[str, ...] = ()  # students whose work on these lessons is to be taken out
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
+from jinja2 import DictLoader
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.serverapp import ServerApp
 from markupsafe import Markup
@@ -32,6 +33,11 @@ POLICY = "default-src 'self' 'unsafe-inline' data:; frame-ancestors 'none'"
 
 # These buttons would run students' code unconfined, or write over the feedback.
 STOCK_ACTIONS = r"/formgrader/api/(?:assignment|submission)/.+/(?:autograde|assign|\w+_feedback)"
+
+# Formulas are drawn already. The formgrader sets up its keys only after a word from MathJax.
+NO_MATHJAX = """{% macro mathjax() %}<script>
+var MathJax = {Hub: {Startup: {signal: {Interest: listener => listener("End")}}}};
+</script>{% endmacro %}"""
 
 SCHEME_STYLE = "background: #fcf8e3; border: 1px solid #e6d9a8; border-radius: 4px; padding: 0 1em"
 
@@ -93,11 +99,11 @@ def markers_view(folder: Folder, notebook: NotebookNode, lesson: str, key: str) 
             if earlier := manual.get(entry.grade_id, gradebook.Manual()).earlier:
                 scheme += markdown(f"**Another version of this answer was given {earlier}.**")
             written += [
-                new_markdown_cell(html_block(markdown(entry.question))),
+                new_markdown_cell(html_block(markdown(f"### {entry.title}\n{entry.question}"))),
                 cell,
                 new_markdown_cell(html_block(scheme, SCHEME_STYLE)),
             ]
-    notebook.cells = [*written, new_markdown_cell("## Code, already marked"), *code]
+    notebook.cells = [*written, new_markdown_cell("<h3>Code, already marked</h3>"), *code]
     return notebook
 
 
@@ -113,9 +119,13 @@ def _server(folder: Folder, port: int, token: str) -> ServerApp:
         "ServerApp.answer_yes": True,
         "ServerApp.log_level": logging.ERROR,
         "IdentityProvider.token": token,
+        # nbgrader's pages would set a cookie that is valid for their own path alone.
+        "IdentityProvider.cookie_options": "path=/",
     }
     server.tornado_settings = {"headers": {"Content-Security-Policy": POLICY}}
     server.initialize([f"--{name}={value}" for name, value in options.items()], False)
+    # What is logged as critical is Ctrl-C, and that nbgrader's exchange folder is not set up.
+    server.log.addFilter(lambda record: record.levelno < logging.CRITICAL)
     server.web_app.add_handlers(".*$", [(STOCK_ACTIONS, Refusal)])
     load_jupyter_server_extension(server)
 
@@ -123,7 +133,9 @@ def _server(folder: Folder, port: int, token: str) -> ServerApp:
         lesson, key = resources["assignment_id"], resources["student"]
         return markers_view(folder, notebook, lesson, key), resources
 
-    server.web_app.settings["nbgrader_exporter"].register_preprocessor(arrange, enabled=True)
+    exporter = server.web_app.settings["nbgrader_exporter"]
+    exporter.register_preprocessor(arrange, enabled=True)
+    exporter.extra_loaders = [DictLoader({"mathjax.html.j2": NO_MATHJAX})]
     return server
 
 

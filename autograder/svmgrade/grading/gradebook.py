@@ -145,7 +145,8 @@ def describe(
 ) -> None:
     """Record who handed a submission in, when, and what lateness cost it."""
     notebook = digest(key, lesson)
-    first, _, last = name.translate(LOOKALIKES).rpartition(" ")
+    last, _, first = name.partition(", ") if ", " in name else name.rpartition(" ")[::-1]
+    first, last = first.translate(LOOKALIKES), last.translate(LOOKALIKES)
     if name:
         db.execute(
             "UPDATE student SET first_name = ?, last_name = ? WHERE id = ?", (first, last, key)

@@ -2,15 +2,16 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from itertools import pairwise
 
-if TYPE_CHECKING:
-    from svmgrade.course import Lesson
+from svmgrade.compiling import stored_checks
+from svmgrade.course import Lesson, MasterCell
 
+HEADING = re.compile(r"^#+ +(.+?)(?: \([\d.]+ points?\))?$", re.MULTILINE)
 MARKER_LINE = re.compile(r"^.*\b(BEGIN|END) (SOLUTION|MARK SCHEME)\b.*$\n?", re.MULTILINE)
 
 
@@ -19,7 +20,7 @@ def digest(*parts: object) -> str:
     return sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
 
 
-def marking_key(lesson: "Lesson") -> str:
+def marking_key(lesson: Lesson) -> str:
     """Changes when the lesson's marks might: with its tests, or with a new release's judges."""
     return digest(lesson.fingerprint, version("svm-course"))
 
@@ -35,8 +36,28 @@ class Entry:
     points: float = 0.0
     exercise: str = ""
     section: str = ""
+    title: str = ""  # this and the rest are a written answer's
     question: str = ""
     scheme: str = ""
+
+    @classmethod
+    def of(cls, cell: MasterCell, above: MasterCell | None) -> "Entry":
+        entry = cls(
+            cell.role,
+            cell.id,
+            cell.released,
+            cell.grade_id,
+            cell.points,
+            cell.exercise,
+            cell.section,
+        )
+        if cell.role != "written":
+            return entry
+        # The question is the text just above, from its last heading on.
+        text = above.released if above and above.role == "text" else ""
+        *_, title, question = [cell.grade_id.replace("_", " ").capitalize(), *HEADING.split(text)]
+        scheme = MARKER_LINE.sub("", cell.source)
+        return replace(entry, title=title, question=question.strip(), scheme=scheme.strip())
 
     @property
     def graded(self) -> bool:
@@ -53,27 +74,17 @@ class Outline:
     title: str
     fingerprint: str
     cells: tuple[Entry, ...]
+    advice: dict[str, dict[str, str]]  # by exercise and mistake
 
     @classmethod
-    def of(cls, lesson: "Lesson") -> "Outline":
-        cells, above = [], ""
-        for cell in lesson.cells:
-            written = cell.role == "written"
-            cells.append(
-                Entry(
-                    role=cell.role,
-                    id=cell.id,
-                    source=cell.released,
-                    grade_id=cell.grade_id,
-                    points=cell.points,
-                    exercise=cell.exercise,
-                    section=cell.section,
-                    question=above if written else "",
-                    scheme=MARKER_LINE.sub("", cell.source).strip() if written else "",
-                )
-            )
-            above = cell.released if cell.role == "text" else ""
-        return cls(lesson.name, lesson.title, marking_key(lesson), tuple(cells))
+    def of(cls, lesson: Lesson) -> "Outline":
+        cells = [Entry.of(cell, above) for above, cell in pairwise((None, *lesson.cells))]
+        checks = stored_checks(lesson)
+        advice = {
+            name: {mistake.id: mistake.advice for mistake in spec.mistakes}
+            for name, spec in (checks.visible if checks else {}).items()
+        }
+        return cls(lesson.name, lesson.title, marking_key(lesson), tuple(cells), advice)
 
     @classmethod
     def from_json(cls, text: str) -> "Outline":

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from tempfile import TemporaryFile
 
 from svmgrade.course import Course
+from svmgrade.errors import CourseError
 from svmgrade.grading import assignments
 from svmgrade.grading.assignments import Assignment, Options
 from svmgrade.grading.outline import Outline
@@ -20,6 +21,7 @@ class Receipt:
     assignment: Assignment
     stored: int
     replaced: int  # of those stored, how many took the place of different work
+    kept: int  # submissions of the same lessons that came in an earlier download only
 
 
 def receive(
@@ -50,12 +52,21 @@ def receive(
                 store.put_outline(Outline.of(course.lessons[name]))
 
             stored = replaced = 0
+            unseen = {(s, name) for name in assignment.lessons for s in store.students(name)}
             for _ in range(students):
                 for submission in _placed(store, pickle.load(waiting), assignment, closed):
                     _keep_file(store, submission)
                     stored += 1
                     replaced += store.put(submission)
-    return Receipt(assignment, stored, replaced)
+                    unseen.discard((submission.student, submission.lesson))
+            for student in options.drop:
+                if not sum(store.drop(student, name) for name in ("", *assignment.lessons)):
+                    raise CourseError(
+                        f"--drop {student}: nobody of that id has work on these lessons. "
+                        "The ids are in the first column of grades.csv."
+                    )
+    kept = sum(student not in options.drop for student, _ in unseen)
+    return Receipt(assignment, stored, replaced, kept)
 
 
 def _placed(
@@ -63,7 +74,7 @@ def _placed(
 ) -> Iterator[Submission]:
     """Those of one student's submissions that should be stored, each under its lesson."""
     student = submissions[0].student
-    store.drop_unplaced(student)
+    store.drop(student, "")
     strays = [submission for submission in submissions if submission.lesson in closed]
     kept = [submission for submission in submissions if submission.lesson not in closed]
     if strays:

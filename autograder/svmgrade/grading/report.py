@@ -41,7 +41,7 @@ class Case:
 class CommonMistake:
     exercise: str
     id: str
-    message: str
+    advice: str
     section: str
     students: int = 0
     examples: list[Who] = field(default_factory=list)
@@ -88,9 +88,8 @@ class LessonReport:
         for exercise in result.exercises:
             self.statuses[exercise.name][exercise.status] += 1
             if (mark := exercise.telling).mistake:
-                first = CommonMistake(
-                    exercise.name, mark.mistake, mark.message, exercise.entry.section
-                )
+                advice = self.outline.advice.get(exercise.name, {}).get(mark.mistake, mark.message)
+                first = CommonMistake(exercise.name, mark.mistake, advice, exercise.entry.section)
                 mistake = self._mistakes.setdefault((exercise.name, mark.mistake), first)
                 mistake.students += 1
                 if len(mistake.examples) < EXAMPLES_SHOWN:

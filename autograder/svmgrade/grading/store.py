@@ -123,9 +123,16 @@ class Store:
             gradebook.withdraw(self.db, submission.lesson, key)
         return before is not None
 
-    def drop_unplaced(self, student: str) -> None:
-        """Forget the student's file whose lesson was unknown."""
-        self.db.execute("DELETE FROM svm_work WHERE student = ? AND lesson = ''", (student,))
+    def drop(self, student: str, lesson: str) -> bool:
+        """Take work and its pages out, if there is any. Manual marks come back when it does."""
+        query = "DELETE FROM svm_work WHERE student = ? AND lesson = ?"
+        if not self.db.execute(query, (student, lesson)).rowcount:
+            return False
+        key = self.key(student)
+        gradebook.withdraw(self.db, lesson, key)
+        self.folder.feedback(key, lesson).unlink(missing_ok=True)
+        self.folder.autograded(key, lesson).unlink(missing_ok=True)
+        return True
 
     def pending(self) -> list[tuple[str, str]]:
         """The (student, lesson) of all work that has no marking for its present state."""

@@ -57,6 +57,7 @@ def _environment() -> Environment:
         "points": points,
         "prose": markup.prose,
         "python": markup.python,
+        "words": lambda name: name.replace("_", " ").capitalize(),
     }
     environment.globals["STATUS_WORDS"] = STATUS_WORDS
     return environment

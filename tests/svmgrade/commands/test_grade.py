@@ -1,7 +1,6 @@
 """`svm-course grade` and `demo`, as they are typed."""
 
 import signal
-import sqlite3
 
 import pytest
 from typer.testing import CliRunner
@@ -71,24 +70,24 @@ def test_a_system_that_cannot_confine_stops_unless_told_otherwise(room, monkeypa
     assert room.scores() == {"ada": "3"}
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_is_finished_by_the_next_even_when_two_start_together(room, stop):
+def test_stopped_and_killed_runs_are_finished_by_two_that_start_together(room):
     def saved():
-        try:
-            return room.query("SELECT count(*) FROM submitted_notebook")[0][0]
-        except sqlite3.OperationalError:  # not there yet
-            return 0
+        made = (room.out / "gradebook.db").exists()
+        return room.query("SELECT count(*) FROM submitted_notebook")[0][0] if made else 0
+
+    def stopped(by):
+        before = saved()
+        with start_command(*arguments(room)) as run:
+            wait_until(lambda: saved() > before)
+            run.send_signal(by)
+            return run.stdout.read()
 
     for i in range(8):
         room.hand_in(f"student-{i}", predict=SLOW)
-    with start_command(*arguments(room)) as first:
-        wait_until(lambda: (room.out / "gradebook.db").exists() and saved())
-        first.send_signal(stop)
-        said = first.stdout.read()
-    assert ("run the same command" in said) == (stop == signal.SIGINT)
-    assert "Traceback" not in said
+    assert stopped(by=signal.SIGINT).startswith("Stopped. What was graded is saved")
+    assert stopped(by=signal.SIGKILL) == ""
     done = saved()
-    assert 0 < done < 8
+    assert 2 <= done < 8
 
     reruns = [start_command(*arguments(room)) for _ in range(2)]
     said = "".join(rerun.communicate()[0] for rerun in reruns)

@@ -13,6 +13,7 @@ from svmgrade.grading.folder import Folder
 from tests.browser import PATIENCE
 from tests.svmgrade.grading.classroom import CANVAS_ROSTER, SCORES, start_command, wait_until
 
+LOADED = "() => window.formgrader?.loaded && formgrader.grades.loaded && formgrader.comments.loaded"
 ATTACK = "<img src=x onerror=window.attacked=1>"
 ANSWER = f"{ATTACK}\n\n</div><script>window.attacked=1</script>\n\n$\\text{{{ATTACK}}}$ and $2w$"
 
@@ -47,11 +48,11 @@ def test_marks_made_in_the_formgrader_reach_every_file_and_outlast_a_regrade(roo
             lambda url: not url.startswith(origin),
             lambda route: (elsewhere.append(route.request.url), route.abort()),
         )
-        assert "101" not in page.request.get(f"{origin}/formgrader/api/students").text()
+        assert "/login" in page.request.get(f"{origin}/formgrader/api/students").url
 
         page.goto(address)
         page.get_by_text("Submission #1").click()
-        page.wait_for_function("window.grades_loaded && window.comments_loaded")
+        page.wait_for_function(LOADED)
         shown = page.inner_text("#notebook-container")
         order = ("Why does doubling", ATTACK, "</div><script>", "Twice zero", "def signed_distance")
         assert sorted(order, key=shown.index) == list(order)

@@ -60,7 +60,7 @@ def test_the_report_shows_what_to_teach_again_and_leads_to_the_feedback(room, ph
     assert phone.get_attribute(".spread", "aria-label").endswith("0, 0, 0, 2, 0, 0, 0, 0, 0, 1")
     mistake = phone.inner_text(".mistake")
     assert mistake.startswith("2")
-    assert "not normalised" in mistake
+    assert "Not normalised" in mistake
     assert "Teach “Distance” again" in mistake
     assert phone.locator(".rate .number").all_inner_texts() == ["33%", "100%", "–"]
     assert "student_106_9006_a.ipynb" in phone.inner_text("details[open]")

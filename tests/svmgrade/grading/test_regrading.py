@@ -116,6 +116,17 @@ def test_an_edited_lesson_is_regraded_for_everyone_and_keeps_manual_marks(marked
     assert marked.scores() == {"ada": "4.5", "bob": "1.5", "cy": "3"}
 
 
+def test_work_stays_until_it_is_dropped(marked):
+    (marked.download / "ada").rename(marked.download / "adele")
+    assert marked.grade().receipt.kept == 1
+    with pytest.raises(CourseError, match="nobody of that id"):
+        marked.grade(drop=("adda",))
+    marked.grade(drop=("ada",))
+    assert marked.scores() == {"adele": "3", "bob": "1.5"}
+    assert marked.query("SELECT id FROM student ORDER BY id") == [("adele",), ("bob",)]
+    assert not list(marked.out.glob("feedback/ada/*/*"))
+
+
 def test_another_lesson_adds_to_the_folder(marked):
     marked.next_download()
     marked.hand_in("ada", "02_margins")
