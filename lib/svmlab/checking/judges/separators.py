@@ -1,0 +1,54 @@
+"""Judges for answers that may be any separating hyperplane."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmlab.checking.judges.base import Case, Fault
+from svmlab.checking.judges.planes import Plane, Separator, margins
+
+if TYPE_CHECKING:
+    from svmlab.plots import Scene
+
+
+@dataclass(frozen=True)
+class AnySeparator(Separator):
+    """Tells the ways of not separating apart, whichever solver or order of rows led to them."""
+
+    def examine(self, answer: Plane | None, case: Case) -> None:
+        if answer is not None and self.offenders(answer, case):
+            w, b = answer
+            if np.abs(np.append(w, b)).max() < 1e-4:
+                raise Fault(
+                    "your w and b are 0, or nearly, which gives every point the score 0. Why is "
+                    "your code content with that?",
+                    "all_zero",
+                )
+            if (margins(answer, case) < 0).all():
+                raise Fault(
+                    "your hyperplane has every point on the wrong side. Which sign should "
+                    "y(w·x + b) have?",
+                    "sides_swapped",
+                )
+        super().examine(answer, case)
+
+    def picture(self, answer: Plane | None, case: Case) -> Scene | None:
+        # No separator is the best one here, so the student's is drawn alone.
+        return super().picture(answer, replace(case, expected=None))
+
+
+@dataclass(frozen=True)
+class SeparatorInTime(AnySeparator):
+    """For the perceptron, where None may also mean that `max_epochs` is far too few."""
+
+    def examine(self, answer: Plane | None, case: Case) -> None:
+        if answer is not None and case.expected is None and not self.offenders(answer, case):
+            raise Fault(
+                "your hyperplane separates, but the perceptron needs many more than `max_epochs` "
+                "passes to get there, so the result should be None. What limits your passes?",
+                "ignores_max_epochs",
+            )
+        super().examine(answer, case)
