@@ -1,6 +1,7 @@
 """Settings under which stock nbgrader gives the same marks as `svm-course grade`."""
 
 import os
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,8 @@ def configure(config: Any, config_file: str) -> None:
             if lesson.module_path.exists() and stored_checks(lesson) is None:
                 store_checks(lesson, compile_checks(lesson))
     os.environ.update(environment(course))  # The kernels that nbgrader starts inherit these.
+    # nbgrader runs `alembic`, which is not on the PATH of an environment that is not activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
     config.CourseDirectory.root = str(root)
     config.CourseDirectory.source_directory = "notebooks"
