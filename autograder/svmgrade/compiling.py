@@ -7,6 +7,8 @@ import inspect
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,7 @@ Function = Callable[..., Any]
 
 # A known mistake that needs more processor time than this on one case is recorded as hanging.
 MISTAKE_SECONDS = 1.0
-PROBES_PER_ARGUMENT = 3
+PROBES_EACH_WAY = 2
 
 
 @dataclass(frozen=True)
@@ -172,24 +174,31 @@ def _dropped_rows(reference: Function, spec: Spec) -> Iterator[Mistake]:
 
 def _probes(reference: Function, spec: Spec) -> Iterator[Probe]:
     for argument in spec.cases[0].args:
-        found = 0
-        for i, case in enumerate(spec.cases):
-            value = _another(argument, case.args.get(argument))
-            if value is None or case.expected is None or found == PROBES_PER_ARGUMENT:
-                continue
-            outcome = call(reference, case.args | {argument: value}, MISTAKE_SECONDS)
-            if outcome.failure is None:
-                moved = Case(case.args | {argument: value}, outcome.value)
-                sound = outcome.value is not None and not spec.judge.fault(outcome.value, moved)
-                if sound and spec.judge.fault(case.expected, moved):
-                    found += 1
-                    yield Probe(i, argument, value)
+        # Both ways, because a wrong answer may be deaf to a bound only while it stays under it.
+        for factor in (3.0, 0.05):
+            found = (_probe(reference, spec, i, argument, factor) for i in range(len(spec.cases)))
+            yield from islice(filter(None, found), PROBES_EACH_WAY)
 
 
-def _another(argument: str, value: Any) -> Any:
+def _probe(reference: Function, spec: Spec, i: int, argument: str, factor: float) -> Probe | None:
+    """Case `i` with one argument changed, if that changes the right answer."""
+    case = spec.cases[i]
+    value = _another(argument, case.args.get(argument), factor)
+    if value is None or case.expected is None:
+        return None
+    outcome = call(reference, case.args | {argument: value}, MISTAKE_SECONDS)
+    moved = Case(case.args | {argument: value}, outcome.value)
+    if outcome.value is None or spec.judge.fault(outcome.value, moved):
+        return None
+    return Probe(i, argument, value) if spec.judge.fault(case.expected, moved) else None
+
+
+def _another(argument: str, value: Any, factor: float) -> Any:
     """A different value of the same kind, where there is an obvious one."""
     if argument == "y":
-        return -np.asarray(value)
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return 3 * value + 1 if np.isfinite(value) else None
-    return 1.5 * value if isinstance(value, np.ndarray) and value.dtype.kind == "f" else None
+        return -np.asarray(value) if factor > 1 else None
+    if isinstance(value, np.ndarray):
+        return 0.5 * factor * value if value.dtype.kind == "f" else None
+    if isinstance(value, bool) or not isinstance(value, int | float) or not np.isfinite(value):
+        return None
+    return ceil(factor * value) if isinstance(value, int) else factor * value or factor
