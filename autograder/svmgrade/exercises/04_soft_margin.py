@@ -29,7 +29,7 @@ def placed(seed: int, d: int, margins: list[float]) -> tuple[Array, Array, Array
     w = np.append(rng.choice([-1.5, -0.5, 0.5, 1.5], d - 1), rng.choice([-2.0, 2.0]))
     b = float(rng.choice([-2.5, -1.5, 1.5, 2.5]))
     y = np.resize([1.0, -1, -1, 1, 1], len(margins))
-    free = rng.integers(-4, 9, (len(y), d - 1)) / 2
+    free = np.column_stack([rng.permutation(len(y)) - 3 for _ in range(d - 1)]) / 2
     last = (y * margins - b - free @ w[:-1]) / w[-1]
     order = rng.permutation(len(y))
     return np.column_stack([free, last])[order], y[order], w, b
@@ -778,3 +778,13 @@ def _(X: Array, y: Array, C: float) -> Any:
 @recitation_svm.mistake("zero_w", ZERO_W)
 def _(X: Array, y: Array, C: float) -> Any:
     return solve(X, y, price(C, y), margins=lambda X, y, w, b: X @ w + b)
+
+
+@recitation_svm.mistake("still_hard", STILL_HARD)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, price(C, y), constraints=lambda m: [m >= 1])
+
+
+@recitation_svm.mistake("shared_slack", SHARED_SLACK)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, price(C, y), loss=lambda m: cp.max(cp.pos(1 - m)))
