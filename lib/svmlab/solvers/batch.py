@@ -5,12 +5,11 @@ for each C, and make each call once.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from .frame import Frame
-from .interior import FIRST_SOFTNESS, MAX_STEPS, Interior
+from .interior import FIRST_SOFTNESS, MAX_STEPS, MOST_CUT, Interior
 
 
 def worth_batching(frame: Frame, Cs: np.ndarray) -> bool:
@@ -25,8 +24,9 @@ class Batch(Interior):
     signs = Interior.signs[:, None]
 
     def __init__(self, frame: Frame, Cs: np.ndarray) -> None:
-        problem, Z = replace(frame.problem(1.0), C=Cs[:, None]), frame.Z
+        problem, Z = frame.problem(Cs[:, None]), frame.Z  # type: ignore[arg-type]
         self.squares = (Z[:, None] * Z).reshape(-1, Z.shape[1]).T  # row i is zᵢzᵢᵀ, flattened
+        # Each starts from a ridge regression, as in `solve_soft`.
         self.M = _add_ridge(Z.dot(Z.T) * Cs[:, None, None] / 4, problem.h)
         v = np.linalg.solve(self.M, np.outer(Cs, Z.sum(axis=1) / 2)[..., None])[..., 0]
         super().__init__(problem, v, FIRST_SOFTNESS)
@@ -40,7 +40,7 @@ class Batch(Interior):
 
     @staticmethod
     def longest(growth: np.ndarray) -> np.ndarray:
-        return -0.99 / np.minimum(*growth).min(axis=1, initial=-0.99, keepdims=True)
+        return -MOST_CUT / np.minimum(*growth).min(axis=1, initial=-MOST_CUT, keepdims=True)
 
     @staticmethod
     def total(U: np.ndarray, V: np.ndarray) -> np.ndarray:
@@ -48,13 +48,8 @@ class Batch(Interior):
 
     def keep(self, rows: np.ndarray) -> None:
         """Go on with only some of the values of C."""
-        self.problem.C = self.problem.C[rows]
-        self.v, self.u, self.U, self.V = (
-            self.v[rows],
-            self.u[rows],
-            self.U[:, rows],
-            self.V[:, rows],
-        )
+        self.problem.C = self.problem.C[rows]  # type: ignore[index]
+        self.v, self.U, self.V = self.v[rows], self.U[:, rows], self.V[:, rows]
 
 
 def _add_ridge(M: np.ndarray, h: np.ndarray) -> np.ndarray:
@@ -64,21 +59,20 @@ def _add_ridge(M: np.ndarray, h: np.ndarray) -> np.ndarray:
 
 
 def approach_all(
-    frame: Frame, Cs: np.ndarray, enough: Callable[[np.ndarray], np.ndarray | float]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """v, U and V for each C, once its gap is below `enough(v)` or as low as it will usefully go."""
+    frame: Frame, Cs: np.ndarray, enough: Callable[[np.ndarray], np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """v and α for each C, once its gap is below `enough(v)` or as low as it will usefully go."""
     batch, going = Batch(frame, Cs), np.arange(len(Cs))
-    v, U, V = batch.v.copy(), batch.U.copy(), batch.V.copy()
+    v, alpha = batch.v.copy(), batch.U[0].copy()
     for _ in range(MAX_STEPS):
         batch.predict()
         batch.correct()
         gap = batch.total(batch.U, batch.V)[:, 0]
         on = gap > np.maximum(enough(batch.v), 1e-11 * batch.U[0].sum(axis=1))
         if not on.all():
-            done, off = going[~on], ~on
-            v[done], U[:, done], V[:, done] = batch.v[off], batch.U[:, off], batch.V[:, off]
+            v[going], alpha[going] = batch.v, batch.U[0]
             going = going[on]
             batch.keep(on)
             if not len(going):
                 break
-    return v, U, V
+    return v, alpha

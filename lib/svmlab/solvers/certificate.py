@@ -14,7 +14,7 @@ import numpy as np
 
 from .errors import NotCertifiedError
 from .frame import Frame
-from .problem import EPSILON
+from .problem import EPSILON, extent, largest
 from .results import Fit
 
 MAX_GAP = 1e-8
@@ -42,15 +42,16 @@ def place(
     If there should be no slack, lengthen w by a hair until rounding leaves none: a large C would
     make much of even the last digit.
     """
-    for attempt in range(12):
+    stretch = 0.0
+    while True:
         score = scores(w)
         b = float(best_intercept(score, y))
         slack = np.maximum(1.0 - y * (score + b), 0.0)
-        worst = slack.item(slack.argmax())
-        if not (hard and 0 < worst < 1e-6) or attempt == 11:
-            break
-        w = w * (1 + 2**attempt * max(worst, EPSILON))
-    return w, b, slack
+        worst = largest(slack)
+        stretch = max(2 * stretch, worst, EPSILON)
+        if not (hard and worst > 0 and stretch < MAX_GAP_FROM_ROUNDING):
+            return w, b, slack
+        w = w * (1 + stretch)
 
 
 def check_gap(gap: float, rounding: Callable[[], float]) -> float:
@@ -69,15 +70,15 @@ def lower_bound(alpha: np.ndarray, y: np.ndarray, penalty: float) -> float:
 
 def score_rounding(X: np.ndarray, w: np.ndarray) -> float:
     """About how far rounding can move a score w·x + b."""
-    return EPSILON * (1 + float(np.maximum(X.max(axis=0), -X.min(axis=0)).dot(abs(w))))
+    return EPSILON * (1 + float(extent(X.T).dot(abs(w))))
 
 
 def unless_dust(frame: Frame, v: np.ndarray, alpha: np.ndarray) -> np.ndarray:
     """The w of v, or exactly 0 if it is only what rounding leaves of Σ αᵢyᵢxᵢ = 0."""
-    w, size = v[:-1], alpha.item(alpha.argmax())
+    w, size = v[:-1], largest(alpha)
     if w.dot(w) < 1e-20 * size:
-        extent = abs(frame.Z[:-1]).max(axis=1)
-        if abs(w).dot(extent) < 1e-11 and np.all(abs(w) <= 1e-12 * alpha.sum() * extent):
+        units = extent(frame.Z[:-1])
+        if abs(w).dot(units) < 1e-11 and np.all(abs(w) <= 1e-12 * alpha.sum() * units):
             w = np.zeros(len(w))
     return frame.lift(w)
 

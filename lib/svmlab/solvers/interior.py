@@ -22,13 +22,15 @@ from scipy.linalg.lapack import dposv, dpotrs
 
 from .problem import TIE_BREAK, Problem, Solution
 
-MAX_STEPS = 100
+MAX_STEPS = 150
+MOST_CUT = 0.998  # the share of a factor that one step may take away
 FIRST_SOFTNESS = 1.5  # for a start that knows little about which points matter
 
 
 class Interior:
     """A point inside the box, which `predict` and then `correct` move towards the optimum."""
 
+    cholesky: np.ndarray
     signs = np.array([[1.0], [-1.0]])  # ΔU = (Δα, -Δα)
 
     def __init__(self, problem: Problem, v: np.ndarray, softness: float) -> None:
@@ -37,10 +39,9 @@ class Interior:
         That α rises from 0 to C as u goes from about -softness to +softness.
         """
         self.problem, self.v = problem, v
-        self.u = problem.t - v.dot(problem.Z)
-        x = self.signs * self.u / softness
+        x = self.signs * (problem.t - v.dot(problem.Z)) / softness
         root = np.hypot(1.0, x)
-        self.V = (softness / 2) * (1.0 + root - x)
+        self.V = (softness / 2) * (1.0 + (root - x))
         self.U = (softness / 2 * problem.C) / self.V
 
     def predict(self) -> None:
@@ -49,12 +50,13 @@ class Interior:
         A factor that this step would cut by about half or more is probably 0 at the optimum.
         """
         problem, U, V = self.problem, self.U, self.V
+        self.u = problem.t - self.v.dot(problem.Z)
         self.ratio = ratio = V / U
         self.D = D = np.reciprocal(ratio[0] + ratio[1])
         self.residual = U[0].dot(problem.Z.T) + problem.c - problem.h * self.v
         self.dv = self.regress(self.u, new_weights=True)
         self.dU = self.signs * (D * (self.u - self.dv.dot(problem.Z)))
-        self.growth = self.dU / U
+        self.growth = self.dU / U  # and ΔV/V is -1 - growth, since Δ(UV) = -UV
         self.vanishing = self.growth < -0.45
         self.gap = self.total(U, V)
 
@@ -67,13 +69,12 @@ class Interior:
         T = mu / U - growth_U * growth_V * V  # the last term is ΔUΔV/U, which Newton leaves out
         q = self.u + T[0] - T[1]
         dv = self.regress(q, new_weights=False)
-        dscore = dv.dot(self.problem.Z)
-        dU = self.signs * (self.D * (q - dscore))
+        dU = self.signs * (self.D * (q - dv.dot(self.problem.Z)))
         dV = T - V - self.ratio * dU
         U += self.longest(dU / U) * dU
         step = self.longest(dV / V)
         V += step * dV
-        self.v, self.u = self.v + step * dv, self.u - step * dscore
+        self.v = self.v + step * dv
 
     def guess(self) -> Solution:
         """Where the prediction leads, with each vanishing factor set to exactly 0."""
@@ -97,8 +98,8 @@ class Interior:
 
     @staticmethod
     def longest(growth: np.ndarray) -> Any:
-        """The longest step, up to 1, that leaves a hundredth of each factor."""
-        return -0.99 / min(growth.item(growth.argmin()), -0.99)
+        """The longest step, up to 1, that leaves a little of every factor."""
+        return -MOST_CUT / min(growth.item(growth.argmin()), -MOST_CUT)
 
     @staticmethod
     def total(U: np.ndarray, V: np.ndarray) -> Any:
@@ -112,8 +113,13 @@ def solve_ridge(M: np.ndarray, h: np.ndarray, right: np.ndarray) -> tuple[np.nda
     The diagonal grows by a hair more, or rounding could swamp h where features are collinear.
     """
     diagonal = M.ravel()[:: len(M) + 1]
-    diagonal += h + 1e-14 * diagonal
-    return dposv(M.T, right, overwrite_a=True)[:2]
+    diagonal += h
+    for hair in (1e-14, 1e-11, 1e-8):
+        diagonal *= 1 + hair
+        cholesky, solution, failed = dposv(M, right)
+        if not failed:
+            break
+    return cholesky, solution
 
 
 def guesses(problem: Problem, v: np.ndarray, softness: float) -> Iterator[Solution]:

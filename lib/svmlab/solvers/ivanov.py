@@ -17,7 +17,7 @@ from .certificate import check_gap, lower_bound, place, score_rounding, unless_d
 from .errors import NotCertifiedError
 from .frame import Frame
 from .inputs import as_data, as_positive
-from .problem import Solution
+from .problem import Solution, extent
 from .results import Fit
 from .solve import solve_soft, solve_soft_near
 
@@ -101,7 +101,7 @@ def _proof_of_least_slack(frame: Frame, C: float, solution: Solution) -> np.ndar
     if a.max() < 1:
         return 0 * a
     free = (a > 0) & (a < 1)
-    extent = np.maximum(frame.Z.max(axis=1), -frame.Z.min(axis=1)) + 1e-300
-    a[free] -= np.linalg.lstsq(frame.Z[:, free] / extent[:, None], frame.Z.dot(a) / extent)[0]
+    units = extent(frame.Z) + 1e-300
+    a[free] -= np.linalg.lstsq(frame.Z[:, free] / units[:, None], frame.Z.dot(a) / units)[0]
     a = np.clip(a, 0, 1)
-    return a if np.all(abs(frame.Z.dot(a)) <= 1e-13 * a.sum() * extent) else None
+    return a if np.all(abs(frame.Z.dot(a)) <= 1e-13 * a.sum() * units) else None

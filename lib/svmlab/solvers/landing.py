@@ -12,7 +12,9 @@ from typing import Protocol
 
 import numpy as np
 
-from .problem import TIE_BREAK, Solution
+from .problem import TIE_BREAK, Solution, largest
+
+DUST = 1e-11  # an α this near a wall, next to the largest α, may be only rounding
 
 
 class Landable(Protocol):
@@ -32,49 +34,48 @@ def land(problem: Landable, guess: Solution, max_steps: int) -> Solution | None:
     """The optimum, or None if it is more than `max_steps` away."""
     C, v, alpha = problem.C, guess.v, guess.alpha.copy()
     free = (alpha > 0.0) & (alpha < C)
-    tolerance, swept = TIE_BREAK, False
-    freed: list[int] = []
     u = problem.shortfall(v, alpha)
+    tolerance, just_freed, swept = TIE_BREAK, False, False
+    freed: list[int] = []
     for _ in range(max_steps):
         if problem.is_plainly_solved(alpha):
             return Solution(v, alpha)
 
-        F = free.nonzero()[0]
+        # 1. Move the free points towards the margin, as far as the box allows.
+        F, size = free.nonzero()[0], largest(alpha)
         dv, dalpha = problem.step_to_margin(F, v, alpha, u)
-        old = alpha[F]
-        new = old + dalpha
+        new = alpha[F] + dalpha
         room = np.minimum(new, C - new)  # to the nearer wall of the box; negative beyond it
         least_room = room.item(room.argmin()) if len(F) else C
-        size = _largest(alpha)
-        if -1e-11 * size < least_room < 0 and freed[-1:] == [F[room.argmin()]]:
-            new = new.clip(
-                0.0, C
-            )  # only rounding can push a point just freed back through its wall
-        elif least_room < 0:
-            walls = np.where(dalpha > 0.0, C, 0.0)
-            steps = (walls - old) / dalpha
-            steps[room >= 0.0] = np.inf
-            first = steps.argmin()
-            v, alpha[F] = v + steps[first] * dv, (old + steps[first] * dalpha).clip(0.0, C)
-            alpha[F[first]], free[F[first]] = walls[first], False
-            u = problem.shortfall(v, alpha)
+        step = 1.0
+        if least_room < 0:
+            # Only rounding can push a point just freed a hair back through its wall.
+            if least_room < -DUST * size or not just_freed:
+                first, step, new = _first_wall(alpha[F], dalpha, C, room < 0.0)
+                free[F[first]] = False
+            new = np.minimum(np.maximum(new, 0.0), C)
+        v, alpha[F] = v + step * dv, new
+        u = problem.shortfall(v, alpha)
+        just_freed = False
+        if step < 1:
             continue
 
-        v, alpha[F] = v + dv, new
-        u, scale = problem.shortfall(v, alpha), problem.score_scale(v)
+        # 2. Free the point that is furthest on the wrong side, if there is one.
         wrong = np.where(alpha, -u, u)
         wrong[F] = abs(u[F])
-        worst = int(wrong.argmax())
+        worst, scale = int(wrong.argmax()), problem.score_scale(v)
         if wrong.item(worst) > tolerance * scale:
             if free[worst] or freed.count(worst) > 1:  # rounding is in the way: ask for less
                 tolerance *= 2
-            free[worst] = True
+            free[worst] = just_freed = True
+            if len(F) > len(v):  # there are ties, so it may have duplicates: they go with it
+                free[wrong == wrong[worst]] = True
             freed.append(worst)
-        elif size > 100 * _largest(alpha) or abs(dv[-1]) > 100 * (scale + abs(v[-1])):
+        elif size > 100 * largest(alpha) or abs(dv[-1]) > 100 * (scale + abs(v[-1])):
             continue  # so long a step has lost digits: take another
-        elif least_room < 1e-11 * size and not swept:
-            # An α this near a wall may be rounding. Put it there: if it matters, it comes back.
-            dust, swept = F[room < 1e-11 * size], True
+        elif least_room < DUST * size and not swept:
+            # Sweep the dust to its wall. Any of it that matters will be freed again.
+            dust, swept = F[room < DUST * size], True
             alpha[dust], free[dust] = np.where(alpha[dust] > C / 2, C, 0.0), False
             u = problem.shortfall(v, alpha)
         else:
@@ -82,5 +83,14 @@ def land(problem: Landable, guess: Solution, max_steps: int) -> Solution | None:
     return None
 
 
-def _largest(values: np.ndarray) -> float:
-    return values.item(values.argmax())  # on short arrays, several times as fast as .max()
+def _first_wall(
+    alpha: np.ndarray, dalpha: np.ndarray, C: float, leaving: np.ndarray
+) -> tuple[np.ndarray, float, np.ndarray]:
+    """Which α reach 0 or C first, at what fraction of the step, and every α at that moment."""
+    walls = np.where(dalpha > 0.0, C, 0.0)
+    steps = (walls - alpha) / dalpha
+    steps[~leaving] = np.inf
+    step = steps.item(steps.argmin())
+    first, new = steps <= step * (1 + 1e-13), alpha + step * dalpha
+    new[first] = walls[first]
+    return first, step, new

@@ -9,7 +9,8 @@ from ..watch import watched
 from .certificate import certified_fit
 from .errors import NotSeparableError
 from .frame import Frame
-from .hulls import hull_points, solve_hulls
+from .hull_problem import solve_hulls
+from .hulls import hull_points
 from .inputs import as_data, as_positive
 from .problem import Solution
 from .results import Fit

@@ -77,40 +77,66 @@ class Problem:
 
         If no v can do that, Δα comes out huge, in a direction that raises the dual objective.
         """
-        k, d = len(v), len(v) - self.intercepts
-        scale, size = self.score_scale(v), alpha.item(alpha.argmax())
-        if size == 0:  # we solve for Δα/size, so that the units of X and C do not matter
-            size = min(self.C, 1 / (np.vdot(self.Z[:d], self.Z[:d]) or 1.0))
+        if len(F) <= 2 * len(v):
+            return self._solve(self.Z.T[F], u[F], v, alpha)
+
+        # Many points are tied. At most k of their equations are independent, so solve only those.
+        Q, R = _independent(np.asfortranarray(self.Z.T[F]))
+        dv, dalpha = self._solve(R, u[F].dot(Q), v, alpha)
+        conflict = u[F]
+        for _ in range(2):  # the part of u that no v can mend; once more, for the first's rounding
+            conflict = conflict - Q.dot(conflict.dot(Q))
+        conflict /= TIE_BREAK * self.score_scale(v)
+        return dv, Q.dot(dalpha) + largest(alpha) * conflict * (largest(abs(conflict)) > 0.5)
+
+    def _solve(
+        self, rows: np.ndarray, wanted: np.ndarray, v: np.ndarray, alpha: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Solve the equations above, with `rows` for Z[F]ᵀ and `wanted` for u[F]."""
+        k, d, m = len(v), len(v) - self.intercepts, len(v) + len(rows)
         residual = self.Z.dot(alpha) + self.c - self.h * v
+        # Measure shortfalls in units of `scale` and α in units of `size`, whatever X and C are.
+        scale = self.score_scale(v)
+        size = largest(alpha) or min(self.C, 1 / (np.vdot(self.Z[:d], self.Z[:d]) or 1.0))
+        if size > 1e6 * v[:d].dot(v[:d]):
+            # w is a small difference of large terms. Do not chase the rounding of their sum.
+            rounding = 4 * EPSILON * (extent(self.Z) * alpha.sum() + abs(self.c))
+            residual[abs(residual) < rounding * self.h] = 0.0
 
-        rows, wanted = self.Z.T[F], u[F]
-        crowded = len(F) > 2 * k
-        if crowded:  # at most k of the points' equations are independent: keep k
-            rows = np.asfortranarray(rows)
-            Q, rows = qr(rows, mode="economic", overwrite_a=True, check_finite=False)
-            wanted = wanted.dot(Q)
-
-        m = k + len(rows)
         A = np.zeros((m, m))
         A[k:, :k], A[:k, k:] = rows, -rows.T
         diagonal = A.ravel()[:: m + 1]
         diagonal[:d] = 1 / size
         for j in range(d, k):
             if not np.count_nonzero(rows[:, j]):  # no free point holds this intercept
-                diagonal[j], residual[j] = TIE_BREAK / scale, unless_rounding(residual[j], alpha)
+                diagonal[j] = TIE_BREAK / scale
+                residual[j] = unless_rounding(residual[j], alpha)
         right = np.concatenate((residual / size, wanted))
         for boost in (1, 1e3, 1e6, 1e12, 1e24):  # more, if rounding swallows the tie-break
             diagonal[k:] = boost * TIE_BREAK * scale
             _, _, steps, singular = dgesv(A, right)
             if not singular:
                 break
-        dv, dalpha = steps[:k], steps[k:]
+        return steps[:k], size * steps[k:]
 
-        if crowded:  # the equations left out hold too, unless the points conflict
-            dalpha, conflict = Q.dot(dalpha), (u[F] - Q.dot(wanted)) / (TIE_BREAK * scale)
-            if abs(conflict).max() > 0.5:
-                dalpha += conflict
-        return dv, size * dalpha
+
+def _independent(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Orthonormal columns Q, as few as will do, and R with QR = `rows`, which is overwritten."""
+    units = np.maximum(extent(rows.T), 1e-300)
+    rows /= units
+    Q, R, order = qr(rows, mode="economic", pivoting=True, overwrite_a=True, check_finite=False)
+    rank = np.count_nonzero(abs(R.diagonal()) > TIE_BREAK * abs(R[0, 0]))
+    return Q[:, :rank], R[:rank, order.argsort()] * units
+
+
+def extent(Z: np.ndarray) -> np.ndarray:
+    """The largest absolute value in each row, without a copy of Z."""
+    return np.maximum(Z.max(axis=1), -Z.min(axis=1))
+
+
+def largest(values: np.ndarray) -> float:
+    """The same as `values.max()`, but several times as fast on a short array."""
+    return values.item(values.argmax())
 
 
 def unless_rounding(imbalance: float, alpha: np.ndarray) -> float:

@@ -84,10 +84,10 @@ def _rough_scores(
     def gap_that_proves(w: np.ndarray, b: np.ndarray) -> np.ndarray:
         return (abs(w.dot(test) + b) / farthest).min(axis=1) ** 2 / 2
 
-    v, U, _ = approach_all(frame, Cs, lambda v: gap_that_proves(v[:, :-1], v[:, -1:]) / 4)
+    v, alpha = approach_all(frame, Cs, lambda v: gap_that_proves(v[:, :-1], v[:, -1:]) / 4)
 
     # The true gap, as in `certificate.py`. First shrink one class's α so that Σ αᵢyᵢ = 0.
-    w, alpha = v[:, :-1], np.clip(U[0], 0, Cs[:, None])
+    w, alpha = v[:, :-1], np.clip(alpha, 0, Cs[:, None])
     ratio = (alpha.dot(y > 0) / alpha.dot(y < 0))[:, None]
     alpha *= np.minimum(1, np.where(y > 0, 1 / ratio, ratio))
     scores, pull = w.dot(points), alpha.dot(frame.Z[:-1].T)

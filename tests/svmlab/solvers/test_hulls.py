@@ -54,6 +54,15 @@ def test_weights_give_the_points_on_awkward_data():
         assert np.linalg.norm(hulls.positive - hulls.negative) == approx(hulls.distance, abs=1e-10)
 
 
+def test_many_points_with_one_huge_feature():
+    for seed in range(60):
+        X, y = awkward(seed, sizes=(250, 1500))
+        X[:, 0] *= 1e6
+        hulls = closest_hull_points(X, y, some_cap(seed, y))
+        assert hulls.gap <= 1e-8
+        assert np.linalg.norm((hulls.weights * y) @ X) == approx(hulls.distance, abs=1e-6)
+
+
 def test_agrees_with_clarabel():
     for seed in range(60):
         X, y = awkward(seed)

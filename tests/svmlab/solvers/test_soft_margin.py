@@ -118,6 +118,20 @@ def test_more_features_than_points(C, flaw):
     assert_kkt(X, y, C, fit_soft_margin(X, y, C))
 
 
+@pytest.mark.parametrize("C", [1, 1e4])
+def test_a_lattice_with_hundreds_of_copies_of_each_point(C):
+    random = np.random.default_rng(0)
+    X = random.integers(0, 10, (30_000, 2))
+    y = np.where(X @ [1, 2] + 5 * random.normal(size=len(X)) > 17, 1, -1)
+    assert_kkt(X, y, C, fit_soft_margin(X, y, C))
+
+
+def test_a_huge_C_on_overlapping_classes_with_huge_features():
+    for seed in range(200):
+        X, y = awkward(seed)
+        assert_kkt(1e6 * X, y, 1e4, fit_soft_margin(1e6 * X, y, 1e4))
+
+
 def test_agrees_with_clarabel():
     for seed in range(60):
         (X, y), C = awkward(seed), some_C(seed, -2, 2)
