@@ -4,7 +4,7 @@
 
 A peer counts on a case only if it gets within 1e-6 of the optimal objective. A peer is stopped
 once it is clearly not the fastest, or after PATIENCE seconds; if all are stopped, PATIENCE stands
-in for their time, so the ratio is then a lower bound and is marked with ">".
+in for their time, so the ratio is then a lower bound, and the row says so.
 """
 
 import argparse

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..watch import watched
+from .arithmetic import steady
 from .certificate import check_gap
 from .errors import NotCertifiedError
 from .frame import Frame
@@ -21,7 +22,7 @@ from .results import HullPoints
 
 
 @watched
-@np.errstate(all="ignore")
+@steady
 def closest_hull_points(X: ArrayLike, y: ArrayLike, cap: float = 1) -> HullPoints:
     """The point of each class's convex hull that is closest to the other hull.
 

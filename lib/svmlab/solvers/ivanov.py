@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from ..watch import watched
+from .arithmetic import steady
 from .certificate import check_gap, lower_bound, place, score_rounding, unless_dust
 from .errors import NotCertifiedError
 from .frame import Frame
@@ -23,7 +24,7 @@ from .solve import solve_soft, solve_soft_near
 
 
 @watched
-@np.errstate(all="ignore")
+@steady
 def fit_ivanov(X: ArrayLike, y: ArrayLike, r: float) -> Fit:
     """Minimise the mean slack subject to ‖w‖ ≤ r. Of several minimisers, give the shortest w.
 

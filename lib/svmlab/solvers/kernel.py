@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dgesv
 
 from ..watch import watched
+from .arithmetic import steady
 from .certificate import check_gap, lower_bound, place
 from .frame import Frame, factor_gram
 from .inputs import as_gram, as_positive
@@ -27,7 +28,7 @@ LIBSVM_FROM = 200  # points
 
 
 @watched
-@np.errstate(all="ignore")
+@steady
 def fit_kernel(K: ArrayLike, y: ArrayLike, C: float) -> KernelFit:
     """Solve the dual above. The score of a point x is then Σ αᵢyᵢk(x, xᵢ) + b.
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..watch import watched
+from .arithmetic import steady
 from .certificate import certified_fit
 from .errors import NotSeparableError
 from .frame import Frame
@@ -18,7 +19,7 @@ from .solve import solve_soft
 
 
 @watched
-@np.errstate(all="ignore")  # here and elsewhere: an overflow ends in a failed certificate
+@steady
 def fit_soft_margin(X: ArrayLike, y: ArrayLike, C: float) -> Fit:
     """Minimise ½‖w‖² + C Σξᵢ, where ξᵢ = max(0, 1 - yᵢ(w·xᵢ + b)). b is not penalised.
 
@@ -36,7 +37,7 @@ def fit_soft_margin(X: ArrayLike, y: ArrayLike, C: float) -> Fit:
 
 
 @watched
-@np.errstate(all="ignore")
+@steady
 def fit_hard_margin(X: ArrayLike, y: ArrayLike) -> Fit:
     """Minimise ½‖w‖² subject to yᵢ(w·xᵢ + b) ≥ 1 for every point.
 

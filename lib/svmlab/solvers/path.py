@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..watch import watched
+from .arithmetic import steady
 from .certificate import certified_fit
 from .frame import Frame
 from .inputs import as_data, as_grid
@@ -12,7 +13,7 @@ from .solve import solve_soft, solve_soft_near
 
 
 @watched
-@np.errstate(all="ignore")
+@steady
 def fit_path(X: ArrayLike, y: ArrayLike, Cs: ArrayLike) -> tuple[Fit, ...]:
     """`fit_soft_margin` for each value in Cs, in the order given. Each fit starts from the last.
 

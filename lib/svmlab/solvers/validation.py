@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..watch import watched
+from .arithmetic import steady
 from .batch import approach_all, worth_batching
 from .certificate import best_intercept
 from .frame import Frame
@@ -28,7 +29,7 @@ Folds = int | Iterable[tuple[ArrayLike, ArrayLike]]
 
 
 @watched
-@np.errstate(all="ignore")
+@steady
 def cross_validate(
     X: ArrayLike, y: ArrayLike, Cs: ArrayLike, folds: Folds = 5, *, scale: bool = False
 ) -> CrossValidation:

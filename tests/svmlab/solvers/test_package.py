@@ -4,7 +4,11 @@ import pkgutil
 import subprocess
 import sys
 
+import numpy as np
+from threadpoolctl import threadpool_info, threadpool_limits
+
 import svmlab.solvers
+from svmlab.solvers.arithmetic import steady
 
 
 def test_the_examples_in_docstrings_are_right():
@@ -20,3 +24,13 @@ def test_a_fit_loads_no_heavy_package():
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"sklearn", "cvxpy", "matplotlib", "pandas", "IPython", "svmgrade"} & set(loaded)
+
+
+def test_a_solve_uses_one_thread_and_gives_the_others_back():
+    def threads(X=None):
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2):
+        before = threads()
+        assert steady(threads)(np.zeros((100, 100))) == {1}
+        assert threads() == before
