@@ -80,7 +80,6 @@ CORRECT = {
 
 SOLVERS = ["find_separator", "perceptron"]
 
-ANY_START = "The perceptron separates from any start, and any separator is accepted."
 EQUIVALENT = {
     "find_separator": {
         "0 -> 1": "Any constant objective asks only for a feasible point.",
@@ -88,9 +87,6 @@ EQUIVALENT = {
         "1 -> 2 (#2)": "Any positive right-hand side gives a separator.",
     },
     "perceptron": {
-        "np.zeros -> np.ones": ANY_START,
-        "0.0 -> 1": ANY_START,
-        "0 -> 1": "It goes on until every functional margin is above 1, which separates too.",
         "True -> False (#2)": "`X` and `y` have the same length.",
     },
 }

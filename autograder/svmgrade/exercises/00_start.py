@@ -67,6 +67,21 @@ def _(v: Array) -> Any:
     return np.sqrt(np.mean(v**2))
 
 
+@vector_length.mistake(
+    "halved_for_root",
+    "Yours is half the sum of the squares. In `a ** 1 / 2`, which operation does Python do first?",
+)
+def _(v: Array) -> Any:
+    return np.sum(v**2) / 2
+
+
+@vector_length.mistake(
+    "two_dimensions_only", "You use only the first two entries. How many may `v` have?"
+)
+def _(v: Array) -> Any:
+    return np.linalg.norm(v[:2])
+
+
 centred = Exercise(
     "centred",
     judge=Close(),

@@ -18,6 +18,8 @@ B_SIGN = "Yours is the result for w·x = b. Which equation does this course use 
 B_IN_NORM = "You count b as a part of the length of w. Does sliding the hyperplane stretch w?"
 NORM_SQUARED = "You divide by ‖w‖², so doubling w and b would halve your result. What should it do?"
 WRONG_NORM = "You divide by the sum of the sizes of w's entries. Is that its Euclidean length?"
+COUNTS_ENTRIES = "You divide by the number of entries of w, which `len` gives. How long is w?"
+HALVED_FOR_ROOT = "You divide by half of ‖w‖². In `a ** 1 / 2`, which operation comes first?"
 ONLY_PRODUCT_DIVIDED = "You divide w·x by the length of w, but not b. What is the whole numerator?"
 ONLY_B_DIVIDED = "Only b is divided by the length of w. Which brackets are missing?"
 
@@ -32,7 +34,7 @@ def _point_and_plane(seed: int, d: int) -> tuple[Array, Array, float]:
 def _with_a_point_on_it(seed: int, n: int, d: int) -> Example:
     """Quarters, on which arithmetic is exact: one row scores 0, and one very little."""
     X, w = np.round(4 * points(seed, n, d)) / 4, np.round(2 * plane(seed, d)[0]) / 2
-    X[-1] = X[1] + np.eye(d)[0] * (-1) ** seed * np.sign(w[0]) / 8
+    X[-1] = X[1] + np.eye(d)[0] * (-1) ** seed * np.sign(w[0]) / (1024 if d == 3 else 8)
     return example(X, w, float(-w @ X[1]))
 
 
@@ -124,6 +126,16 @@ def _(v: Array, w: Array) -> Any:
     return v @ w * np.linalg.norm(w)
 
 
+@component.mistake("counts_entries", COUNTS_ENTRIES)
+def _(v: Array, w: Array) -> Any:
+    return v @ w / len(w)
+
+
+@component.mistake("halved_for_root", HALVED_FOR_ROOT)
+def _(v: Array, w: Array) -> Any:
+    return v @ w / (w @ w / 2)
+
+
 side = Exercise(
     "side",
     judge=RowByRow(),
@@ -204,6 +216,18 @@ def _(X: Array, w: Array, b: float) -> Any:
 @side.mistake("wide_zero")
 def _(X: Array, w: Array, b: float) -> Any:
     return np.sign(np.round(X @ w + b))
+
+
+@side.mistake("wide_zero")
+def _(X: Array, w: Array, b: float) -> Any:
+    return np.sign(np.round(X @ w + b, 2))
+
+
+@side.mistake(
+    "clipped", "Scores between −1 and 1 come back as they are. Which three values may you return?"
+)
+def _(X: Array, w: Array, b: float) -> Any:
+    return np.clip(X @ w + b, -1, 1)
 
 
 @side.mistake(
@@ -306,6 +330,16 @@ def _(X: Array, w: Array, b: float) -> Any:
     return (X @ w + b) / abs(w[-1])
 
 
+@signed_distance.mistake("counts_entries", COUNTS_ENTRIES)
+def _(X: Array, w: Array, b: float) -> Any:
+    return (X @ w + b) / len(w)
+
+
+@signed_distance.mistake("halved_for_root", HALVED_FOR_ROOT)
+def _(X: Array, w: Array, b: float) -> Any:
+    return (X @ w + b) / (w @ w / 2)
+
+
 project = Exercise(
     "project",
     judge=Foot(tolerance=1e-4),
@@ -330,6 +364,16 @@ project = Exercise(
 )
 def _(z: Array, w: Array, b: float) -> Any:
     return z - (w @ z + b) / np.linalg.norm(w) * w
+
+
+@project.mistake("divided_once")
+def _(z: Array, w: Array, b: float) -> Any:
+    return z - abs(w @ z + b) / np.linalg.norm(w) * w
+
+
+@project.mistake("divided_once")
+def _(z: Array, w: Array, b: float) -> Any:
+    return z + (w @ z + b) / np.linalg.norm(w) * w
 
 
 @project.mistake(
@@ -604,6 +648,15 @@ def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
     return np.isclose(abs(_unit(w1, b1)[-1]), abs(_unit(w2, b2)[-1]))
 
 
+@same_hyperplane.mistake(
+    "all_through_origin",
+    "You accept any two hyperplanes through the origin. When both b's are 0, what is left of your "
+    "test?",
+)
+def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
+    return np.allclose(b2 * w1, b1 * w2)
+
+
 def _in_norms(seed: int, part: str, ps: list[float]) -> list[Example]:
     return [example(*_point_and_plane(seed + i, 2 + i % 3), p, part=part) for i, p in enumerate(ps)]
 
@@ -710,6 +763,27 @@ def _(z: Array, w: Array, b: float, p: float) -> Any:
 def _(z: Array, w: Array, b: float, p: float) -> Any:
     size = w.max() if p == 1 else w.sum() if p == np.inf else np.linalg.norm(w, _dual(p))
     return abs(w @ z + b) / size
+
+
+@distance_in_norm.mistake("max_without_sizes")
+def _(z: Array, w: Array, b: float, p: float) -> Any:
+    q = _dual(p)
+    return abs(w @ z + b) / (w.max() if p == 1 else np.sum(w**q) ** (1 / q))
+
+
+@distance_in_norm.mistake("max_without_sizes")
+def _(z: Array, w: Array, b: float, p: float) -> Any:
+    q = _dual(p)
+    return abs(w @ z + b) / (np.linalg.norm(w, q) if q in (1, np.inf) else np.sum(w**q) ** (1 / q))
+
+
+@distance_in_norm.mistake(
+    "q_is_zero",
+    "Your q is 0 for every p between the ends, and numpy then counts the entries of w. Does your "
+    "formula for q need brackets?",
+)
+def _(z: Array, w: Array, b: float, p: float) -> Any:
+    return abs(w @ z + b) / np.linalg.norm(w, _dual(p) if p in (1, np.inf) else 0)
 
 
 @distance_in_norm.mistake(

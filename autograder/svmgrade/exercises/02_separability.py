@@ -31,7 +31,7 @@ LABEL_MISSES_B = "The label multiplies w·x, but not b. Where do the brackets go
 def _tied(seed: int, d: int) -> Example:
     """Whole numbers, so that row 2 scores exactly 0; the next two rows are just beside it."""
     X, w = np.round(points(seed, 7, d)), np.round(plane(seed, d)[0])
-    X[3:5] = X[2] + np.outer([0.125, -0.125], np.eye(d)[0])
+    X[3:5] = X[2] + np.outer([1, -1], np.eye(d)[0]) / (1024 if d == 3 else 8)
     return example(X, w, -float(X[2] @ w))
 
 
@@ -123,6 +123,19 @@ def _(X: Array, w: Array, b: float) -> Any:
 )
 def _(X: Array, w: Array, b: float) -> Any:
     return np.where(X @ w + b >= 1, 1, -1)
+
+
+@predict.mistake(
+    "rounded_scores",
+    "Points with a small negative score get +1. Do you round the scores before you compare them?",
+)
+def _(X: Array, w: Array, b: float) -> Any:
+    return np.where(np.round(X @ w + b, 2) >= 0, 1, -1)
+
+
+@predict.mistake("rounded_scores")
+def _(X: Array, w: Array, b: float) -> Any:
+    return np.where(np.trunc(X @ w + b) >= 0, 1, -1)
 
 
 @predict.mistake(
@@ -337,6 +350,20 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
 )
 def _(X: Array, y: Array, w: Array, b: float) -> Any:
     return np.min(y * (X @ w + b)) / (w @ w)
+
+
+@geometric_margin.mistake(
+    "counts_entries", "You divide by the number of entries of w, which `len` gives. How long is w?"
+)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.min(y * (X @ w + b)) / len(w)
+
+
+@geometric_margin.mistake(
+    "halved_for_root", "You divide by half of ‖w‖². In `a ** 1 / 2`, which operation comes first?"
+)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.min(y * (X @ w + b)) / (w @ w / 2)
 
 
 @geometric_margin.mistake(
@@ -573,9 +600,10 @@ def _passes(
     is_mistake: Callable[..., Any] = lambda label, product, b: label * (product + b) <= 0,
     step: Callable[..., Any] = lambda label, x: (label * x, label),
     gives_up: bool = True,
+    start: float = 0.0,
 ) -> Any:
-    """The perceptron, with its test or its update replaced."""
-    w, b = np.zeros(X.shape[1]), 0.0
+    """The perceptron, with its start, its test or its update replaced."""
+    w, b = np.full(X.shape[1], start), start
     for _ in range(epochs):
         updates = 0
         for x, label in zip(X, y, strict=True):
@@ -587,6 +615,17 @@ def _passes(
     return None if gives_up else (w, b)
 
 
+def _by_epochs(X: Array, y: Array, epochs: int, used: slice) -> Any:
+    """Finds the mistakes once an epoch, and updates at those that `used` picks."""
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(epochs):
+        rows = np.flatnonzero(y * (X @ w + b) <= 0)[used]
+        if not rows.size:
+            return w, b
+        w, b = w + y[rows] @ X[rows], b + y[rows].sum()
+    return None
+
+
 def _narrow(start: float) -> tuple[Array, Array]:
     """Separable, but so narrowly and so far from the origin that it takes hundreds of epochs."""
     X = start + np.array([[0, 0], [0.2, 0], [0, 1], [0.2, 1], [0, -1], [0.2, -1]])
@@ -595,6 +634,16 @@ def _narrow(start: float) -> tuple[Array, Array]:
 
 # After the first update, the second point lies exactly on the hyperplane.
 TWO_POINTS = np.array([[1.0, 0], [-1, 2]]), np.array([-1.0, 1])
+# No feature reaches 1, so a w that holds whole numbers never moves.
+SMALL_FEATURES = np.array([[0.5, 0.75], [-0.75, 0.25], [0.75, -0.5]]), np.array([1.0, -1, 1])
+# Three epochs are enough for these in every order. They are too few with one update an epoch
+# (the first), or with the scores worked out once an epoch (the second).
+MANY_UPDATES = (
+    np.array([[-3.0, -2, 4], [-3, 4, 3], [-3, 1, -2], [0, 1, 4]]),
+    np.array([1.0, -1, -1, 1]),
+)
+FRESH_SCORES = np.array([[-4.0, 0], [-1, 2], [4, -4], [4, -2]]), np.array([1.0, -1, -1, -1])
+JUST_IN_TIME = [(*TWO_POINTS, 2), (*MANY_UPDATES, 3), (*FRESH_SCORES, 3)]
 
 perceptron = Exercise(
     "perceptron",
@@ -611,16 +660,23 @@ perceptron = Exercise(
         example(*_shifted(71, 12, 2), 200, part="separable"),
         example(*_shifted(72, 14, 3), 200, part="separable"),
         example(*_shifted(73, 16, 4), 200, part="separable"),
+        example(*SMALL_FEATURES, 100, part="separable"),
         example(*XOR, 20, part="gives_up", note="four points that no line separates"),
         example(*overlapping(74, 10, 3), 30, part="gives_up"),
         example(*_narrow(3), 3, part="gives_up", note="a narrow gap, with only 3 epochs"),
         example(*_shifted(76, 10, 2), 200, part="gives_up"),
+        *(
+            example(*each, part="gives_up", note="points with few epochs, but enough")
+            for each in JUST_IN_TIME
+        ),
     ],
     hidden=[
         *(example(*_shifted(260 + d, 15, d), 200, part="separable") for d in (2, 3, 5)),
         example(*overlapping(270, 12), 25, part="gives_up"),
         example(*_narrow(4), 4, part="gives_up"),
         *(example(*_shifted(270 + d, 12, d), 200, part="gives_up") for d in (2, 3)),
+        # A mirror image takes the same number of epochs.
+        *(example(X[:, ::-1], y, epochs, part="gives_up") for X, y, epochs in JUST_IN_TIME),
     ],
     hints=[
         "You need one loop over the epochs, and inside it one over the rows.",
@@ -790,6 +846,56 @@ def _(X: Array, y: Array, max_epochs: int) -> Any:
 )
 def _(X: Array, y: Array, max_epochs: int) -> Any:
     return _passes(X, y, 1000)
+
+
+@perceptron.mistake(
+    "one_epoch_short",
+    "One more epoch would have been enough. How often does your outer loop run when `max_epochs` "
+    "is 2? If twice, do w and b start at 0?",
+)
+def _(X: Array, y: Array, max_epochs: int) -> Any:
+    return _passes(X, y, max_epochs - 1)
+
+
+@perceptron.mistake(
+    "one_update_an_epoch",
+    "You make only one update in each epoch, so the epochs run out too soon. After an update, "
+    "which row comes next?",
+)
+def _(X: Array, y: Array, max_epochs: int) -> Any:
+    return _by_epochs(X, y, max_epochs, slice(1))
+
+
+@perceptron.mistake(
+    "needs_more_epochs",
+    "You need more epochs than the perceptron does. Is each row judged by the latest w and b, and "
+    "not by those that the epoch began with? Do both start at 0? And is a row left alone whenever "
+    "its functional margin is positive?",
+)
+def _(X: Array, y: Array, max_epochs: int) -> Any:
+    return _by_epochs(X, y, max_epochs, slice(None))
+
+
+@perceptron.mistake("needs_more_epochs")
+def _(X: Array, y: Array, max_epochs: int) -> Any:
+    return _passes(X, y, max_epochs, start=1.0)
+
+
+@perceptron.mistake(
+    "whole_number_w",
+    "Your w holds only whole numbers, so each update loses its fractions. Which dtype does w "
+    "start with?",
+)
+def _(X: Array, y: Array, max_epochs: int) -> Any:
+    w, b = np.zeros(X.shape[1], dtype=int), 0.0
+    for _ in range(max_epochs):
+        clean = True
+        for x, label in zip(X, y, strict=True):
+            if label * (w @ x + b) <= 0:
+                w[:], b, clean = w + label * x, b + label, False
+        if clean:
+            return w, b
+    return None
 
 
 mistake_bound = Exercise(

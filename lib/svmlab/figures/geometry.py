@@ -74,8 +74,8 @@ def components() -> Scene:
     origin, across = np.zeros(2), np.array([-W[1], W[0]])
     layers: list[Layer] = [Hyperplane(across, 0, color="light", width=1)]
     for name, v, color, offset in [
-        ("v₁", np.array([4.0, 2.0]), "blue", (-9, 9)),
-        ("v₂", np.array([-5.0, 0.0]), "red", (9, -9)),
+        ("v", np.array([4.0, 2.0]), "blue", (-9, 9)),
+        ("v′", np.array([-5.0, 0.0]), "red", (9, -9)),
     ]:
         shadow, length = foot(v, across, 0), v @ W / np.linalg.norm(W)
         layers += [
@@ -87,8 +87,8 @@ def components() -> Scene:
         ]
     return Scene(
         [*layers, Arrow(origin, W, text="w")],
-        alt="Two vectors cast shadows on the line through w. The shadow of v₁ runs 4 units "
-        "along w. The shadow of v₂ runs 3 units the opposite way, so its component is −3.",
+        alt="Two vectors cast shadows on the line through w. The shadow of v runs 4 units "
+        "along w. The shadow of v′ runs 3 units the opposite way, so its component is −3.",
         xlim=(-6.3, 5.7),
         ylim=(-3.5, 5.2),
         **AXES,
@@ -150,11 +150,13 @@ def hyperplane(angle: float, length: float, b: float) -> Scene:
             Hyperplane(w, b),
             Segments([0, 0], nearest, color="grey", style="dotted"),
             Markers(nearest, hollow=True, label="x₀"),
-            Arrow([0, 0], w, color="orange", text="w", width=2.4),
+            Arrow([0, 0], w, color="orange", width=2.4),
+            Text(w / 2 + 0.45 * direction(angle + 90), "w", color="orange", offset=(0, 0)),
         ],
-        alt="The arrow w starts at the origin, and its line crosses that direction at a right "
-        "angle, at the point x₀. The positive side is the one to which w points.",
-        caption=f"w = ({number(w[0])}, {number(w[1])})  ·  −b/‖w‖ = {number(-b / length)}",
+        alt="The arrow w starts at the origin. The hyperplane crosses the line through w at a "
+        "right angle, at the point x₀. The positive side is the one to which w points.",
+        caption=f"w = ({number(w[0])}, {number(w[1])}) and b = {number(b)}, "
+        f"so −b/‖w‖ = {number(-b / length)}",
         xlim=(-6, 6),
         ylim=(-4.5, 4.5),
         **AXES,
@@ -227,7 +229,7 @@ def scaling(c: float) -> Scene:
         layers,
         alt="The line of (cw, cb) stays where it is for every c. The dashed lines on which the "
         "score is −10 and 10 close in on it as c grows, and change places when c is negative.",
-        caption=f"w = ({number(w[0])}, {number(w[1])}), b = {number(b)}  ·  z has score "
+        caption=f"w = ({number(w[0])}, {number(w[1])}), b = {number(b)}: z has score "
         f"{number(score)} and signed distance {number(score / np.linalg.norm(w))}",
         **VIEW,
     )

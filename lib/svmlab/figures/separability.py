@@ -98,7 +98,7 @@ def margin(angle: float, offset: float, length: float) -> Scene:
         *layers,
         alt="A line through the twelve points, with a ring on the point that sets its margin. "
         "While the line separates, an empty strip reaches from it to that point.",
-        caption=f"least functional margin {number(least, '.2f')}  ·  "
+        caption=f"least functional margin {number(least, '.2f')}, "
         f"geometric margin {number(least / length, '.2f')}",
     )
 
@@ -154,8 +154,8 @@ def update(k: int) -> Scene:
         *layers,
         alt="One update of the perceptron: a ring marks the point that was a mistake, a dashed "
         "line is the boundary before the update, and a solid line the boundary after it.",
-        caption=f"epoch {epoch + 1}, row {row}  ·  w = ({number(w[0])}, {number(w[1])}), "
-        f"b = {number(b)}  ·  {np.sum(y * (X @ w + b) <= 0)} of 12 still wrong",
+        caption=f"epoch {epoch + 1}, row {row}: now w = ({number(w[0])}, {number(w[1])}), "
+        f"b = {number(b)}, and {np.sum(y * (X @ w + b) <= 0)} of 12 are wrong",
     )
 
 

@@ -15,12 +15,13 @@ def bakery(stock: float = 5) -> Scene:
     """The plans that `stock` kilograms allow (2.5 or more), and the one nearest the orders."""
     lacking = max(FLOUR @ ORDERS - stock, 0)
     plan = ORDERS - lacking * FLOUR / (FLOUR @ FLOUR)
+    gap = float(np.linalg.norm(plan - ORDERS))
     told = f"{plan[0]:.3g} trays of rolls and {plan[1]:.3g} of loaves"
     return Scene(
         [
             Polygon([[0, 0], *np.diag(stock / FLOUR)], color="green", label="possible plans"),
             Hyperplane(FLOUR, -stock, color="green"),
-            Ball(ORDERS, float(np.linalg.norm(plan - ORDERS)), color="grey", style="dotted"),
+            Ball(ORDERS, gap, color="grey", style="dotted", label="nearer to the orders"),
             Markers(ORDERS, shape="star", size=7),
             Text(ORDERS, "orders"),
             Markers(plan, color="orange", shape="diamond", size=6, label="best plan"),
