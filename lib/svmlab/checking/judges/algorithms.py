@@ -1,0 +1,103 @@
+"""Judges for training algorithms, where a corner or a tie leaves more than one right answer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmlab.checking.judges.base import Array, Case, Fault, difference
+from svmlab.checking.judges.dual import Multipliers
+from svmlab.checking.judges.geometry import LARGEST_DRAWN
+from svmlab.checking.judges.planes import VIOLATION, margins
+from svmlab.checking.judges.values import Close
+
+if TYPE_CHECKING:
+    from svmlab.plots import Scene
+
+
+@dataclass(frozen=True)
+class Subgradient(Close):
+    """Any subgradient (g_w, g_b) of the soft-margin objective at the case's `w` and `b`."""
+
+    names: tuple[str, ...] = ("g_w", "g_b")
+
+    def examine(self, answer: Any, case: Case) -> None:
+        from scipy.optimize import lsq_linear
+
+        X, y, w, b, C = (case.args[name] for name in ("X", "y", "w", "b", "C"))
+        shortfall = 1 - margins((w, b), case)
+        corner = np.abs(shortfall) <= self.tolerance
+        if not corner.any():
+            return super().examine(answer, case)
+        pulls = C * y[:, None] * np.column_stack([X, np.ones(len(y))])
+        rest = np.append(w, 0) - pulls[shortfall > self.tolerance].sum(axis=0) - np.append(*answer)
+        shares = lsq_linear(pulls[corner].T, rest, bounds=(0, 1), method="bvls").x
+        if difference(shares @ pulls[corner], rest) > self.tolerance:
+            raise Fault(
+                f"the result is not a subgradient. Rows {np.flatnonzero(corner).tolist()} have a "
+                "margin of exactly 1. Does each get one θ from 0 to 1, the same for w and for b?",
+                "not_a_subgradient",
+            )
+
+    def distance(self, answer: Any, other: Any, case: Case) -> float:
+        """At a corner, two programs with one mistake may differ by their choice of θ."""
+        at_corner = np.abs(1 - margins((case.args["w"], case.args["b"]), case)) <= self.tolerance
+        if at_corner.any() and self.fault(answer, case) and self.fault(other, case):
+            return 0.0
+        return difference(answer, other)
+
+
+@dataclass(frozen=True)
+class Weights(Close):
+    """One w, drawn as an arrow, because its length matters as much as its direction."""
+
+    def picture(self, answer: Array, case: Case) -> Scene | None:
+        from svmlab import plots
+
+        if len(answer) != 2 or np.abs(answer).max() > LARGEST_DRAWN:
+            return None
+        arrows = [
+            plots.Arrow([0, 0], answer, color="orange", label="yours"),
+            plots.Arrow([0, 0], case.expected, color="grey", style="dashed", label="expected"),
+        ]
+        view = plots.limits([[0, 0], answer, case.expected], 0.25, aspect=4 / 3)
+        alt = f"Two arrows: your w is {answer.round(2)}, and not {case.expected.round(2)}."
+        return plots.Scene(arrows, alt=alt, xlabel="w₁", ylabel="w₂", size=(380, 285), **view)
+
+
+@dataclass(frozen=True)
+class Climb(Multipliers):
+    """Any optimal α; or, where `max_steps` is 1, the best step from 0 for any pair of labels."""
+
+    def examine(self, answer: Array, case: Case) -> None:
+        if case.args["max_steps"] > 1:
+            return super().examine(answer, case)
+        K, y, C = (case.args[name] for name in ("K", "y", "C"))
+        moved = np.flatnonzero(np.abs(answer) > 1e-9)
+        if len(moved) != 2 or y[moved].sum() != 0:
+            raise Fault(
+                "one step from α = 0 should move two entries, one of each class, but you move "
+                f"rows {moved.tolist()}. Does your code take exactly `max_steps` steps of SMO?",
+                "not_one_step",
+            )
+        curvature = y[moved] @ K[np.ix_(moved, moved)] @ y[moved]
+        if not np.allclose(answer[moved], 2 / max(curvature, 2 / C)):
+            raise Fault(
+                f"rows {moved.tolist()} are a good pair, but your step for them is not the best "
+                "one. Is it the same as the step that `smo_step` takes?",
+                "wrong_step",
+            )
+
+    def distance(self, answer: Array, other: Array, case: Case) -> float:
+        """Outside the box, rounding decides where a run ends, so only the side is compared."""
+        sides, other_sides = (_sides_crossed(alpha, case) for alpha in (answer, other))
+        if any(sides + other_sides):
+            return float(sides != other_sides)
+        return super().distance(answer, other, case)
+
+
+def _sides_crossed(alpha: Array, case: Case) -> tuple[bool, bool]:
+    slack = VIOLATION * np.max(case.expected)
+    return alpha.min() < -slack, alpha.max() > case.args["C"] + slack
