@@ -1,0 +1,82 @@
+"""Judges for relatives of the soft margin, whose loss is piecewise linear in b."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmlab.checking.judges.base import Array, Case, Fault
+from svmlab.checking.judges.planes import Plane, SoftMargin, margins, w_gap
+
+if TYPE_CHECKING:
+    from svmlab.plots import Scene
+
+
+@dataclass(frozen=True)
+class Variant(SoftMargin):
+    """The one optimal w, with any b that gives the least loss for it."""
+
+    def loss(self, plane: Plane, case: Case) -> float:
+        """The part of the objective that depends on b."""
+        raise NotImplementedError
+
+    def corners(self, w: Array, case: Case) -> Array:
+        """The values of b at which the loss bends."""
+        return case.args["y"] - case.args["X"] @ w
+
+    def examine_plane(self, answer: Plane, best: Plane, case: Case) -> None:
+        if w_gap(answer[0], best[0]) > self.tolerance:
+            raise Fault(
+                "your w is not the optimal one. What does each point cost in your code, and what "
+                "does it cost in the statement?",
+                "not_optimal",
+            )
+        corners = self.corners(best[0], case)
+        losses = np.array([self.loss((best[0], b), case) for b in corners])
+        optimal = corners[losses <= losses.min() + 1e-6]
+        nearest = np.clip(answer[1], optimal.min(), optimal.max())
+        if abs(answer[1] - nearest) > self.tolerance * max(1, abs(best[1])):
+            raise Fault(
+                "your w is right, but another b has a lower loss. Is b added to w·x?",
+                "wrong_intercept",
+            )
+
+
+@dataclass(frozen=True)
+class Weighted(Variant):
+    """The soft margin with the prices `C_neg` and `C_pos`."""
+
+    def loss(self, plane: Plane, case: Case) -> float:
+        prices = np.where(case.args["y"] > 0, case.args["C_pos"], case.args["C_neg"])
+        return float(prices @ np.maximum(0, 1 - margins(plane, case)))
+
+
+@dataclass(frozen=True)
+class Tube(Variant):
+    """Support vector regression, with a tube of half-width `epsilon`."""
+
+    def loss(self, plane: Plane, case: Case) -> float:
+        residuals = case.args["y"] - case.args["X"] @ plane[0] - plane[1]
+        return float(np.maximum(0, np.abs(residuals) - case.args["epsilon"]).sum())
+
+    def corners(self, w: Array, case: Case) -> Array:
+        middles, epsilon = super().corners(w, case), case.args["epsilon"]
+        return np.append(middles - epsilon, middles + epsilon)
+
+    def picture(self, answer: Plane | None, case: Case) -> Scene | None:
+        from svmlab import plots
+
+        X, y, best = case.args["X"], case.args["y"], self.read(case.expected, case)
+        if answer is None or best is None or X.shape[1] != 1:
+            return None
+        points = np.column_stack([X, y])
+        layers = [
+            plots.Hyperplane([best[0][0], -1], best[1], color="grey", style="dashed", label="best"),
+            plots.Hyperplane([answer[0][0], -1], answer[1], color="orange", label="yours"),
+            plots.Markers(points),
+        ]
+        alt = f"Your line has slope {answer[0][0]:.3g}; the best one has slope {best[0][0]:.3g}."
+        view = plots.limits(points, 0.25, aspect=4 / 3)
+        return plots.Scene(layers, alt=alt, xlabel="x", ylabel="y", size=(380, 285), **view)
