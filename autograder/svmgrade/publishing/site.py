@@ -28,7 +28,7 @@ SETTINGS = {
     "myst_enable_extensions": ["dollarmath"],
     "nb_execution_mode": "off",
     "html_theme": "sphinx_book_theme",
-    "html_theme_options": {"use_download_button": False, "show_toc_level": 1},
+    "html_theme_options": {"use_download_button": False, "navbar_persistent": []},
     "html_static_path": ["static"],
     "html_css_files": ["book.css"],
     "html_js_files": ["book.js"],
@@ -84,10 +84,13 @@ def page(lesson: Lesson) -> nbformat.NotebookNode:
 def _with_alt_text(cell: nbformat.NotebookNode) -> Iterator[nbformat.NotebookNode]:
     """The cell, then each figure in a cell of its own: MyST-NB takes alt text cell by cell."""
     outputs = cell.get("outputs", [])
-    yield cell
-    if any("image/png" in output.get("data", {}) for output in outputs):
-        cell.outputs = []
-        for output in outputs:
-            alt = output.get("metadata", {}).get("image/png", {}).get("alt", "")
-            metadata = {"tags": ["remove-input"], "mystnb": {"image": {"alt": alt}}}
-            yield new_code_cell(outputs=[output], metadata=metadata)
+    if not any("image/png" in output.get("data", {}) for output in outputs):
+        yield cell
+        return
+    # A bare call for a figure says nothing that the figure does not.
+    if not cell.source.startswith(("figures.", "widgets.", "plots.")):
+        yield new_code_cell(cell.source)
+    for output in outputs:
+        alt = output.get("metadata", {}).get("image/png", {}).get("alt", "")
+        metadata = {"tags": ["remove-input"], "mystnb": {"image": {"alt": alt}}}
+        yield new_code_cell(cell.source, outputs=[output], metadata=metadata)

@@ -122,7 +122,7 @@ def describe(value: Any) -> str:
         formats: Any = {"float_kind": describe}
         return np.array2string(value, separator=", ", formatter=formats, threshold=120)
     if isinstance(value, float):
-        return f"{round(value, 10) + 0.0:.5g}"
+        return f"{round(float(value), 10) + 0.0:.5g}"
     if isinstance(value, Opaque):
         return f"<{value.kind}>"
     if isinstance(value, list | tuple):

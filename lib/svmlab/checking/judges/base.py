@@ -125,8 +125,8 @@ def read_array(value: Any, shape: tuple[int, ...] | None, name: str = "the resul
         raise Unreadable(f"{said} Print the shape of each step: where does it turn?", "wrong_shape")
     if not np.isfinite(array).all():
         raise Unreadable(
-            f"{name} holds NaN or infinity. Could you be dividing by zero, or taking the mean "
-            "of nothing?",
+            f"{name} holds NaN or infinity. Could you be dividing by zero, taking a root of a "
+            "negative number, or the mean of nothing?",
             "not_finite",
         )
     return array if shape is None else array.reshape(shape)
