@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from svmgrade.commands.grade import Unconfined, grade
+from svmgrade.commands.options import CourseDir
 from svmgrade.errors import CourseError
 
 DAMAGED = 0.25
@@ -16,7 +17,7 @@ def demo(
     directory: Annotated[Path, typer.Argument(help="A new folder.")] = Path("svm-course-demo"),
     lesson: Annotated[str, typer.Option(help="The lesson that was set.")] = "04_soft_margin",
     students: Annotated[int, typer.Option(min=1, help="The size of the class.")] = 40,
-    course: Annotated[Path | None, typer.Option(help="Your edited copy of the course.")] = None,
+    course: CourseDir = None,
     unconfined: Unconfined = False,
 ) -> None:
     """Generate a class with common mistakes and damaged files, as Canvas gives it, and grade it."""

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from svmgrade.commands.options import CourseDir
+
 LMS = "For the LMS"
 
 Unconfined = Annotated[
@@ -57,7 +59,7 @@ def grade(
         int | None,
         typer.Option(min=1, help="How many to grade at once.", show_default="one for each core"),
     ] = None,
-    course: Annotated[Path | None, typer.Option(help="Your edited copy of the course.")] = None,
+    course: CourseDir = None,
     unconfined: Unconfined = False,
 ) -> None:
     """Grade a class: marks, feedback pages, a class report and the files for the LMS.

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from svmgrade.commands.options import CourseDir
+
 
 class Visibility(StrEnum):
     visible = "visible"
@@ -21,7 +23,7 @@ def gradescope(
     visibility: Annotated[
         Visibility, typer.Option(help="When students see their marks.")
     ] = Visibility.visible,
-    course: Annotated[Path | None, typer.Option(help="Your edited copy of the course.")] = None,
+    course: CourseDir = None,
 ) -> None:
     """Build a Gradescope autograder for one lesson. It holds the answers."""
     from svmgrade.course import Course

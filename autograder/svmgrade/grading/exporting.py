@@ -11,7 +11,7 @@ from svmgrade.grading import gradebook, tables
 from svmgrade.grading.assignments import Assignment, assignments
 from svmgrade.grading.autograded import autograded_notebook
 from svmgrade.grading.outline import digest
-from svmgrade.grading.report import Case, Concern, Report, Who, label
+from svmgrade.grading.report import Report
 from svmgrade.grading.results import INTERRUPTED, Result, exercise_results
 from svmgrade.grading.store import Store, Work
 from svmgrade.lms import Grade, LatePolicy, Person, Roster, fill_roster, write_feedback_zip
@@ -68,6 +68,8 @@ class _Exporter:
             page = self._publish(work, result, stamp)
             self.rows.add(result)
             self.report.add(result, page.relative_to(self.folder.root).as_posix())
+            if roster and student not in people and lesson in assignment.lessons:
+                self.report.add_unmatched(result)
             grades.append(_grade(result))
             pages.append((work.submission.origin, lesson, page))
             stamps.append(stamp)
@@ -175,8 +177,7 @@ class _Exporter:
                     continue
                 self.rows.add_absent(person, self.outlines[lesson], is_excused(str(person)))
                 if not is_excused(str(person)):
-                    who = Who(label(person.ids[0], person.name))
-                    self.report.cases[Concern.MISSING].append(Case(who, lesson, "No score."))
+                    self.report.add_missing(person, lesson)
 
 
 def _grade(result: Result) -> Grade:

@@ -82,10 +82,10 @@ def enter_lesson(db: sqlite3.Connection, outline: Outline) -> None:
         )
     db.executemany("INSERT OR IGNORE INTO solution_cells (id) VALUES (?)", zip(answered))
     for cell, entry in graded.items():
+        before = "(SELECT max_score FROM grade_cells WHERE id = :cell)"
         db.execute(
-            "UPDATE grade SET manual_score = manual_score * :points / was.max_score"
-            " FROM grade_cells was WHERE was.id = :cell AND cell_id = :cell"
-            " AND was.max_score NOT IN (0, :points)",
+            f"UPDATE grade SET manual_score = manual_score * :points / {before}"
+            f" WHERE cell_id = :cell AND {before} NOT IN (0, :points)",
             {"cell": cell, "points": entry.points},
         )
         db.execute(

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from importlib.metadata import version
-from itertools import pairwise
 
 from svmgrade.compiling import stored_checks
 from svmgrade.course import Lesson, MasterCell
@@ -78,13 +77,13 @@ class Outline:
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Outline":
-        cells = [Entry.of(cell, above) for above, cell in pairwise((None, *lesson.cells))]
+        cells = tuple(map(Entry.of, lesson.cells, (None, *lesson.cells)))
         checks = stored_checks(lesson)
         advice = {
             name: {mistake.id: mistake.advice for mistake in spec.mistakes}
             for name, spec in (checks.visible if checks else {}).items()
         }
-        return cls(lesson.name, lesson.title, marking_key(lesson), tuple(cells), advice)
+        return cls(lesson.name, lesson.title, marking_key(lesson), cells, advice)
 
     @classmethod
     def from_json(cls, text: str) -> "Outline":

@@ -7,6 +7,7 @@ from enum import Enum
 
 from svmgrade.grading.outline import Outline
 from svmgrade.grading.results import Result
+from svmgrade.lms import Person
 
 MISTAKES_SHOWN = 8
 EXAMPLES_SHOWN = 3
@@ -15,6 +16,7 @@ EXAMPLES_SHOWN = 3
 class Concern(Enum):
     UNGRADED = "Not graded", True
     CHANGED = "Changed since you marked it", True
+    UNMATCHED = "Not in the roster", True
     MISSING = "Handed nothing in", False
     LATE = "Late", False
     NOTED = "Graded, with a note", False
@@ -118,7 +120,7 @@ class Report:
 
     def add(self, result: Result, page: str) -> None:
         submission = result.submission
-        who = Who(label(submission.student, submission.name), page)
+        who = Who(_label(submission.student, submission.name), page)
 
         def note(concern: Concern, text: str, origin: str = "") -> None:
             self.cases[concern].append(Case(who, submission.lesson, text, origin))
@@ -137,6 +139,16 @@ class Report:
         if result.notes:
             note(Concern.NOTED, " ".join(result.notes))
 
+    def add_unmatched(self, result: Result) -> None:
+        work = result.submission
+        text = "No row of the roster has this id, so the LMS gets no score."
+        case = Case(Who(_label(work.student, work.name)), work.lesson, text, work.origin)
+        self.cases[Concern.UNMATCHED].append(case)
 
-def label(student: str, name: str) -> str:
+    def add_missing(self, person: Person, lesson: str) -> None:
+        case = Case(Who(_label(person.ids[0], person.name)), lesson, "No score.")
+        self.cases[Concern.MISSING].append(case)
+
+
+def _label(student: str, name: str) -> str:
     return f"{name} ({student})" if name and name != student else student

@@ -56,6 +56,13 @@ def test_absent_students_are_listed_without_a_score(canvas):
     ]
 
 
+def test_a_student_whom_the_roster_lacks_needs_attention(room):
+    room.hand_in("student_999_9001_lines.ipynb", written_scaling="YOUR ANSWER HERE")
+    assert not room.grade().report.needs_attention
+    assert room.grade(roster=room.file("export.csv", CANVAS_ROSTER)).report.needs_attention
+    assert room.scores()["999"] == "3"
+
+
 def test_an_unclear_column_is_asked_for_and_costs_no_grading(canvas):
     canvas.grade(roster=canvas.roster)
     other = canvas.file("other.csv", CANVAS_ROSTER.replace("Lines", "Week 1"))

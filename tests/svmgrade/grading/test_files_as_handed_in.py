@@ -30,7 +30,7 @@ FAULTS = {
     "endless": ("while True: pass", "finish"),
     "crash": ("import os; os._exit(3)", "Python"),
     "allocation": ("return np.ones(10**11)", "emory"),
-    "printing": ("while True: print('x' * 10**6)", ""),
+    "printing": ("while True: print('x' * 10**6)", "finish"),
     "deleted-variable": ("return (X @ w + b) / my_length", "my_length"),
     "missing-package": ("import no_such_package", "no_such_package"),
 }
