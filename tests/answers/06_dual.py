@@ -72,7 +72,7 @@ def dual_by_scipy(X, y, C):
 def dual_from_primal(X, y, C):
     w, b, slack = cp.Variable(X.shape[1]), cp.Variable(), cp.Variable(len(y), nonneg=True)
     margin = cp.multiply(y, X @ w + b) >= 1 - slack
-    cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + min(C, 1e3) * cp.sum(slack)), [margin]).solve()
+    cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + min(C, 1e5) * cp.sum(slack)), [margin]).solve()
     return margin.dual_value
 
 

@@ -18,6 +18,7 @@ RECTANGLE = np.array([[1.0, 1], [1, 4], [3, 1], [3, 4], [5, 2]]), np.array([-1.0
 # With C = 0.15, only the negative class has free support vectors.
 LOPSIDED = np.array([[1.0, 3], [4, 0], [4, 4], [8, 7]]), np.array([-1.0, -1, 1, 1])
 WORKED = "the three points of the example"
+FAR_APART = "three points that are far apart, so that every α is small"
 
 
 def prices(seed: int, n: int, low: float = 0.1) -> Array:
@@ -185,6 +186,20 @@ def _(X: Array, y: Array, alpha: Array) -> Any:
     return alpha.sum() - (y @ y) * squared(X.T @ alpha) / 2
 
 
+@dual_objective.mistake("no_labels")
+def _(X: Array, y: Array, alpha: Array) -> Any:
+    return alpha.sum() - squared(X.T @ alpha)
+
+
+@dual_objective.mistake(
+    "features_added",
+    "It adds up the entries of Σ αᵢyᵢxᵢ, and squares that one number. Does your sum over the "
+    "points name an axis? It should leave a vector with d entries.",
+)
+def _(X: Array, y: Array, alpha: Array) -> Any:
+    return alpha.sum() - np.sum(X.T * (alpha * y)) ** 2 / 2
+
+
 @dual_objective.mistake("norm_not_squared", "It takes half the length of w. Where is the square?")
 def _(X: Array, y: Array, alpha: Array) -> Any:
     return alpha.sum() - np.linalg.norm(X.T @ (alpha * y)) / 2
@@ -214,6 +229,7 @@ weights_from_dual = Exercise(
     visible=[
         example(*THREE, np.array([0.5, 0.5, 0]), note=WORKED),
         *(with_alpha(seed, n, d) for seed, n, d in [(7, 6, 2), (8, 5, 5), (9, 8, 3)]),
+        example(1000 * THREE[0], THREE[1], np.array([6e-4, 2e-4, 4e-4]), note=FAR_APART),
     ],
     hidden=[with_alpha(*each) for each in [(109, 9, 2), (110, 6, 6), (111, 14, 4), (112, 7, 1)]],
     hints=[
@@ -239,6 +255,15 @@ def _(X: Array, y: Array, alpha: Array) -> Any:
 @weights_from_dual.mistake("no_alpha")
 def _(X: Array, y: Array, alpha: Array) -> Any:
     return (y * (alpha > 0)) @ X
+
+
+@weights_from_dual.mistake(
+    "small_alpha_dropped",
+    "It leaves out the points whose α is below a fixed size. When the coordinates are large, "
+    "every α is small. Does the sum need a threshold at all?",
+)
+def _(X: Array, y: Array, alpha: Array) -> Any:
+    return (alpha * y * (alpha > 1e-3)) @ X
 
 
 @weights_from_dual.mistake("mean_for_sum", "It is w divided by n. Is w a mean or a sum?")
@@ -345,7 +370,7 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
 @kkt_residuals.mistake(
     "not_clipped",
     "Your `primal` or `dual` is not 0 where its inequality holds with room to spare. By how much "
-    "is a true inequality broken?",
+    "is a true inequality broken? Note that the 0 in `np.max(v, 0)` is an axis, and not a floor.",
 )
 def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
     return residuals(X, y, w, b, alpha, primal=1 - margins(X, y, w, b).min(), dual=-alpha.min())
@@ -364,6 +389,16 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
 @kkt_residuals.mistake("not_clipped")
 def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
     return residuals(X, y, w, b, alpha, primal=np.abs(1 - margins(X, y, w, b)).max())
+
+
+@kkt_residuals.mistake("not_clipped")
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    return residuals(X, y, w, b, alpha, dual=abs(alpha.min()))
+
+
+@kkt_residuals.mistake("not_clipped")
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    return residuals(X, y, w, b, alpha, primal=abs(1 - margins(X, y, w, b).min()))
 
 
 @kkt_residuals.mistake(
@@ -406,6 +441,26 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
     return residuals(X, y, w, b, alpha, slackness=np.max(alpha * (1 - margins(X, y, w, b))))
 
 
+@kkt_residuals.mistake("signed_slackness")
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    return residuals(X, y, w, b, alpha, slackness=abs(np.max(alpha * (1 - margins(X, y, w, b)))))
+
+
+@kkt_residuals.mistake("signed_slackness")
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    return residuals(X, y, w, b, alpha, slackness=abs(np.max(alpha * (margins(X, y, w, b) - 1))))
+
+
+@kkt_residuals.mistake(
+    "slackness_clipped",
+    "Your `slackness` counts only the points with a margin below 1. May a point with room to "
+    "spare have a positive price?",
+)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    short = np.maximum(0, 1 - margins(X, y, w, b))
+    return residuals(X, y, w, b, alpha, slackness=np.abs(alpha * short).max())
+
+
 @kkt_residuals.mistake(
     "no_one", "Your `slackness` multiplies α by the margin. What is 0 on the edge of the band?"
 )
@@ -428,7 +483,8 @@ dual_svm = Exercise(
         example(*THREE, np.inf, part="hard", note=WORKED),
         example(*RECTANGLE, np.inf, part="hard"),
         example(*separable(17, 9, 3, gap=0.6), np.inf, part="hard"),
-        example(THREE[0] / 4, THREE[1], np.inf, part="hard"),
+        example(THREE[0] / 50, THREE[1], np.inf, part="hard"),
+        example(THREE[0] * 20, THREE[1], np.inf, part="hard", note=FAR_APART),
     ],
     hidden=[
         example(*overlapping(117, 16), 0.2, part="soft"),
@@ -564,6 +620,34 @@ def _(X: Array, y: Array, C: float) -> Any:
 
 
 @dual_svm.mistake(
+    "finite_cap",
+    "It puts a fixed number in the place of an infinite C. The closer the classes are, the higher "
+    "the prices must go. Does the hard margin need an upper bound at all?",
+)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, min(C, 1000))
+
+
+@dual_svm.mistake("finite_cap")
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, min(C, 100))
+
+
+@dual_svm.mistake(
+    "rounded",
+    "It rounds α, or sets its small entries to 0. When the classes are far apart, every α is "
+    "small. Can you return the solver's values as they are?",
+)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, C).round(3)
+
+
+@dual_svm.mistake("rounded")
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, C).round(2)
+
+
+@dual_svm.mistake(
     "signed_alpha", "It returns αᵢyᵢ, like scikit-learn's `dual_coef_`. Can an α be negative?"
 )
 def _(X: Array, y: Array, C: float) -> Any:
@@ -669,6 +753,28 @@ def _(X: Array, y: Array, alpha: Array, C: float) -> Any:
 @intercept_from_dual.mistake("no_tolerance")
 def _(X: Array, y: Array, alpha: Array, C: float) -> Any:
     return edges(X, y, alpha)[alpha > 0].mean()
+
+
+@intercept_from_dual.mistake(
+    "tolerance_from_cap",
+    "It goes wrong only when C is infinite. Is your tolerance a multiple of C? What else could "
+    "set its size?",
+)
+def _(X: Array, y: Array, alpha: Array, C: float) -> Any:
+    t, above_zero, below_cap = edges(X, y, alpha), alpha > 1e-3 * C, alpha < C - 1e-3 * C
+    free, floors = above_zero & below_cap, np.where(y > 0, below_cap, above_zero)
+    return t[free].mean() if free.any() else (t[floors].max() + t[~floors].min()) / 2
+
+
+@intercept_from_dual.mistake(
+    "fixed_tolerance",
+    "Here every α is small, and your tolerance swallows them all. Should a tolerance be a fixed "
+    "number, or follow the size of α?",
+)
+def _(X: Array, y: Array, alpha: Array, C: float) -> Any:
+    t, at_zero, at_cap = edges(X, y, alpha), alpha <= 1e-3, alpha >= C - 1e-3
+    free, floors = ~at_zero & ~at_cap, np.where(y > 0, at_zero, at_cap)
+    return t[free].mean() if free.any() else (t[floors].max() + t[~floors].min()) / 2
 
 
 @intercept_from_dual.mistake(

@@ -49,6 +49,7 @@ in_convex_hull = Exercise(
         example(np.array([2.0, 3.4]), SEGMENT),
         example(np.array([4.0, 5]), SEGMENT),
         example(np.array([-1.0, -2]), -CORNERS),
+        example(np.array([1.2, 1.4]), np.vstack([CORNERS, [5, 5]])),
         inside(1, 7, 3),
         outside(2, 8, 3),
         inside(3, 4, 4),
@@ -57,6 +58,7 @@ in_convex_hull = Exercise(
     hidden=[
         *(on_plane(*z) for z in [(1, 2.5), (2.5, 4), (0.5, 0.9), (4, 1.5)]),
         example(np.array([2.5, 3.5]), SEGMENT),
+        example(np.array([4.7, 1.2]), np.vstack([CORNERS, [6, 4]])),
         *(f(*each) for f in (inside, outside) for each in [(101, 9, 2), (102, 5, 5), (103, 12, 3)]),
     ],
     hints=[
@@ -158,10 +160,23 @@ def _(z: Array, P: Array) -> Any:
 
 
 @in_convex_hull.mistake(
-    "reversed", "It says True just when z is outside. What does it mean if the weights exist?"
+    "reversed",
+    "It says True just when z is outside. What does it mean if the weights exist? If you test the "
+    "problem's value, note that Python takes 0 for False and inf for True.",
 )
 def _(z: Array, P: Array) -> Any:
     return not blends_to(z, P, convex)
+
+
+@in_convex_hull.mistake(
+    "one_solution_only",
+    "It finds one set of weights by least squares, and gives up if any is negative. With more than "
+    "d + 1 rows, many sets of weights make z. How can you search among all of them?",
+)
+def _(z: Array, P: Array) -> Any:
+    system, target = np.vstack([P.T, np.ones(len(P))]), np.append(z, 1)
+    weights = np.linalg.lstsq(system, target)[0]
+    return np.allclose(system @ weights, target) and weights.min() > -1e-9
 
 
 @in_convex_hull.mistake(
@@ -226,6 +241,20 @@ def _(alpha: Array) -> Any:
 @split_scale.mistake("product_wrong")
 def _(alpha: Array) -> Any:
     return alpha.sum() / 2, alpha * alpha.sum() / 2
+
+
+@split_scale.mistake("product_wrong")
+def _(alpha: Array) -> Any:
+    return alpha.sum() / 2, alpha / alpha.sum() / 2
+
+
+@split_scale.mistake(
+    "largest_for_sum",
+    "Your r is the largest α, which is right only when one point carries a whole class. What must "
+    "the weights add up to?",
+)
+def _(alpha: Array) -> Any:
+    return alpha.max(), alpha / alpha.max()
 
 
 @split_scale.mistake("scale_inverted", "Your r is upside down. Should it grow when α does?")
@@ -315,6 +344,24 @@ def _(X: Array, y: Array, alpha_bar: Array) -> Any:
 )
 def _(X: Array, y: Array, alpha_bar: Array) -> Any:
     return 2 / np.sum((X.T * alpha_bar) ** 2)
+
+
+@best_scale.mistake(
+    "no_brackets",
+    "It is 2d, whatever the points are. `/` and `@` are done from left to right, so `2 / v @ v` "
+    "divides first. Where do the brackets go?",
+)
+def _(X: Array, y: Array, alpha_bar: Array) -> Any:
+    return 2.0 * X.shape[1]
+
+
+@best_scale.mistake(
+    "features_added",
+    "It adds up the entries of Σ ᾱᵢyᵢxᵢ, and squares that one number. Does your sum over the "
+    "points name an axis? It should leave a vector with d entries.",
+)
+def _(X: Array, y: Array, alpha_bar: Array) -> Any:
+    return 2 / np.sum(X.T * (alpha_bar * y)) ** 2
 
 
 def nearest(X: Array, y: Array, rules: Any, cost: Any = cp.sum_squares) -> Any:
@@ -485,6 +532,15 @@ def _(p: Array, q: Array) -> Any:
 @bisector.mistake("norm_not_squared")
 def _(p: Array, q: Array) -> Any:
     return through_middle(2 * (p - q) / np.linalg.norm(p - q), p, q)
+
+
+@bisector.mistake(
+    "squares_not_added",
+    "It divides each entry of p − q by its own square, which turns w. Is δ² an array, or one "
+    "number?",
+)
+def _(p: Array, q: Array) -> Any:
+    return through_middle(2 / (p - q), p, q)
 
 
 @bisector.mistake("no_two", "Your scores are ½ at p and −½ at q. How far is it from −1 to +1?")

@@ -102,9 +102,14 @@ def _(X: Array) -> Any:
     return expansion(X, linear=1)
 
 
+@quadratic_features.mistake("wrong_factor")
+def _(X: Array) -> Any:
+    return expansion(X, cross=1)
+
+
 @quadratic_features.mistake(
     "cross_counted_twice",
-    "The cross terms are twice too large. Do you have both xᵢxⱼ and xⱼxᵢ, and a factor as well?",
+    "The cross terms are twice too large. Do you have both a₁a₂ and a₂a₁, and a factor as well?",
 )
 def _(X: Array) -> Any:
     return expansion(X, cross=4)
@@ -255,7 +260,9 @@ def _(K: Array, y: Array, C: float) -> Any:
 
 
 @kernel_dual_svm.mistake(
-    "no_labels", "The quadratic term has no labels. What multiplies αᵢαⱼKᵢⱼ in the double sum?"
+    "no_labels",
+    "The quadratic term has no labels, or they cancel: `y * K * y` multiplies each column by its "
+    "label twice. What multiplies αᵢαⱼKᵢⱼ in the double sum?",
 )
 def _(K: Array, y: Array, C: float) -> Any:
     return solve(K * np.outer(y, y), y, C)
@@ -351,7 +358,10 @@ kernel_scores = Exercise(
 )
 
 
-@kernel_scores.mistake("no_intercept", "Every score is off by b. What follows the sum?")
+@kernel_scores.mistake(
+    "no_intercept",
+    "Every score is off by b. Is b missing, or inside the sum, where the balance cancels it?",
+)
 def _(K_new: Array, y: Array, alpha: Array, b: float) -> Any:
     return K_new @ (alpha * y)
 

@@ -100,6 +100,8 @@ def landscape(X: np.ndarray, y: np.ndarray) -> Panels:
     def height(pairs: np.ndarray) -> np.ndarray:
         return 2 * pairs.sum(axis=1) - np.sum((pairs @ (X[1:] - X[0])) ** 2, axis=1) / 2
 
+    spokes = X[1:] - X[0]
+    summit = np.linalg.solve(spokes @ spokes.T, [2, 2])
     left = plots.classifier(
         X,
         y,
@@ -111,9 +113,10 @@ def landscape(X: np.ndarray, y: np.ndarray) -> Panels:
     ).add(*(Text(x, f"α{k}", offset=(8, 8)) for x, k in zip(X, SUBSCRIPTS, strict=True)))
     right = Scene(
         [
-            HalfPlane([0, -1], 0, color="grey", opacity=0.22, label="forbidden: α₃ < 0"),
+            HalfPlane([0, -1], 0, color="grey", opacity=0.22, label="forbidden"),
             Contours(height, [0.1, 0.3, 0.4, 0.5, 0.6], color="purple"),
             Markers(fit.alpha[1:], shape="star", size=8, color="orange", label="best α"),
+            Markers(summit, color="purple", label="summit"),
         ],
         xlabel="α₂",
         ylabel="α₃",

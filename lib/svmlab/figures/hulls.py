@@ -169,7 +169,7 @@ def shrinking_slider(X: np.ndarray, y: np.ndarray) -> svmlab.widgets.Slider:
                 Curve(list(distances), list(distances.values()), color="green"),
                 Markers([k, distances[k]], color="green", shape="diamond", size=6),
             ],
-            xlabel="k",
+            xlabel="k (the cap is 1/k)",
             ylabel="distance δ",
             title="They part as the cap falls",
             alt="The distance between the reduced hulls is 0 at first, and then grows with k.",

@@ -33,6 +33,14 @@ def test_the_primal_falls_and_the_dual_rises_until_they_meet():
         assert np.min(y * (X @ band.w + band.b)) == pytest.approx(1)
 
 
+def test_the_summit_is_the_top_of_the_hill_and_is_forbidden():
+    scene = dual.landscape(np.array([[1.0, 1], [3, 1], [4, 3]]), np.array([-1, 1, 1])).scenes[1]
+    (contours,), (_, summit) = layers(scene, plots.Contours), layers(scene, plots.Markers)
+    around = summit.X + 0.01 * np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
+    assert (contours.function(around) < contours.function(summit.X)).all()
+    assert summit.X[0, 1] < 0
+
+
 def test_the_landscape_is_the_dual_objective():
     points, labels = np.array([[1.0, 1], [3, 1], [4, 3]]), np.array([-1, 1, 1])
     (contours,) = layers(dual.landscape(points, labels).scenes[1], plots.Contours)

@@ -99,7 +99,8 @@ class NearestPoints(Judge):
         if self.distance(answer, self.read(case.expected, case), case) > self.tolerance:
             raise Fault(
                 "your points lie in the right hulls, but there is a nearer pair. What does your "
-                "problem minimise, and does it have a constraint too many?",
+                "problem minimise, and does it have a constraint too many? Do you return the "
+                "blends themselves?",
                 "not_optimal",
             )
 
