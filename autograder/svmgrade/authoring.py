@@ -43,7 +43,7 @@ class Exercise:
     hints: Sequence[str]
     parts: dict[str, str] = field(default_factory=dict)  # name: what that graded cell tests
     may_borrow: bool = False  # whether an answer may call svmlab's or scikit-learn's solvers
-    forbidden: Sequence[str] = ()  # the exceptions to that, such as "cross_validate"
+    forbidden: Sequence[str] = ()  # what it may not call in any case, such as "cross_validate"
     mistakes: list[Mistake] = field(default_factory=list)
 
     def mistake(self, id: str, advice: str = "") -> Callable[[F], F]:

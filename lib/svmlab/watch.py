@@ -11,13 +11,18 @@ R = TypeVar("R")
 _logs: list[list[str]] = []
 
 
+def note(name: str) -> None:
+    """Tell whoever is `watching` that `name` has been called."""
+    for log in _logs:
+        log.append(name)
+
+
 def watched(solver: Callable[P, R], name: str = "") -> Callable[P, R]:
     """Mark `solver` as ready-made. It works as before, and `watching` sees its calls."""
 
     @wraps(solver)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
-        for log in _logs:
-            log.append(name or f"svmlab's {solver.__qualname__}")
+        note(name or f"svmlab's {solver.__qualname__}")
         return solver(*args, **kwargs)
 
     return wrapper

@@ -129,6 +129,7 @@ def two_sets(seed: int, m: int, n: int, d: int, parameter: float) -> Example:
 
 polynomial_kernel = Exercise(
     "polynomial_kernel",
+    forbidden=["polynomial_kernel"],
     judge=Close(),
     visible=[
         example(PAIR, TRIO, 2, note="the example's points"),
@@ -423,6 +424,7 @@ def _(K_new: Array, y: Array, alpha: Array, b: float) -> Any:
 
 rbf_kernel = Exercise(
     "rbf_kernel",
+    forbidden=["rbf_kernel"],
     judge=Close(),
     visible=[
         example(PAIR, TRIO, 0.5, note="the example's points"),

@@ -4,7 +4,6 @@ import copy
 import inspect
 import io
 import linecache
-import sys
 import traceback
 import warnings
 from abc import ABC, abstractmethod
@@ -14,8 +13,9 @@ from dataclasses import astuple, dataclass
 from typing import Any
 
 from svmlab.checking import plain
+from svmlab.checking.borrowing import watch_sklearn
 from svmlab.checking.deadline import OutOfTime, deadline
-from svmlab.watch import watched, watching
+from svmlab.watch import watching
 
 SECONDS = 10.0
 MAX_TEXT = 1000
@@ -24,12 +24,6 @@ MAX_TEXT = 1000
 UNWRITTEN = "unwritten"  # the stub is still there
 TIMEOUT = "timeout"
 STOPPED = "stopped"  # by the grader, whose message is a whole explanation
-
-SKLEARN_SOLVERS = {
-    "sklearn.svm": ["SVC", "NuSVC", "LinearSVC", "SVR", "NuSVR", "LinearSVR"],
-    "sklearn.linear_model": ["Perceptron", "SGDClassifier"],
-}
-_watched_modules: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -105,7 +99,7 @@ def call(function: Any, args: dict[str, Any], seconds: float | None = SECONDS) -
     """Call `function` on copies of `args`, by position, within `seconds` of processor time."""
     if isinstance(function, Proxy):
         return function.outcome(args)
-    _watch_sklearn()
+    watch_sklearn()
     copies = copy.deepcopy(args)
     value, failure, transcript = None, None, _Transcript()
     with (
@@ -119,7 +113,7 @@ def call(function: Any, args: dict[str, Any], seconds: float | None = SECONDS) -
                 value = plain.to_plain(function(*copies.values()))
         except (Exception, SystemExit, OutOfTime) as error:
             failure = failure_of(error, function)
-    if _watch_sklearn():  # The function imported scikit-learn itself, and ran it unwatched.
+    if watch_sklearn():  # The function imported scikit-learn itself, and ran it unwatched.
         return call(function, args, seconds)
     changed = tuple(
         name for name in args if not plain.identical(args[name], plain.to_plain(copies[name]))
@@ -142,15 +136,3 @@ def failure_of(error: BaseException, function: Callable[..., Any]) -> Failure:
         return Failure(UNWRITTEN)
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     return Failure(kind, str(error).strip()[:MAX_TEXT], line, code)
-
-
-def _watch_sklearn() -> bool:
-    """Watch scikit-learn's solvers once they are imported. True if any were new."""
-    new = (SKLEARN_SOLVERS.keys() & sys.modules.keys()) - _watched_modules
-    for module in new:
-        for name in SKLEARN_SOLVERS[module]:
-            solver = getattr(sys.modules[module], name, None)
-            if solver is not None:
-                solver.fit = watched(solver.fit, f"scikit-learn's {name}")
-    _watched_modules.update(new)
-    return bool(new)

@@ -17,7 +17,7 @@ NEVER_FINISHES = Diagnosis(
 )
 BORROWED = Diagnosis(
     "borrowed_solver",
-    "This exercise is to write that step yourself, so a ready-made solver earns no marks here. "
+    "This exercise is to write that step yourself, so a ready-made one earns no marks here. "
     "You can compare with one outside your function.",
 )
 CHANGES_INPUT = Diagnosis(

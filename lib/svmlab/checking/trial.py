@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from svmlab.checking.borrowing import refused
 from svmlab.checking.calls import SECONDS, STOPPED, TIMEOUT, Outcome, call
 from svmlab.checking.spec import Spec
 
@@ -37,10 +38,7 @@ class Trial:
 
     def borrowed(self, i: int) -> tuple[str, ...]:
         """The ready-made solvers that it called on case `i`, where that is not allowed."""
-        called = self.outcome(i).borrowed
-        if not self.spec.may_borrow:
-            return called
-        return tuple(name for name in called if name.endswith(tuple(self.spec.forbidden)))
+        return refused(self.outcome(i).borrowed, self.spec.may_borrow, self.spec.forbidden)
 
     def first_failing(self, part: str | None) -> int | None:
         """The first case of `part` (or of any part) that the function does not pass."""

@@ -147,3 +147,18 @@ def test_no_value_crashes_the_check_of_any_exercise():
         for value in [*leaves, *values]:
             verdict = judge_function(lambda *args, value=value: value, spec, seconds=None)
             assert verdict.status == "wrong", (spec.name, value)
+
+
+def test_a_ready_made_kernel_is_refused_only_where_it_is_the_exercise():
+    from sklearn.metrics import pairwise
+
+    def ready_made(A, B, gamma):
+        return pairwise.pairwise_kernels(A, B, metric="rbf", gamma=gamma)
+
+    def from_distances(A, B, gamma):
+        return np.exp(-gamma * pairwise.euclidean_distances(A, B) ** 2)
+
+    spec = Spec.from_json((catalog.PACKAGED / "08_kernels/rbf_kernel.json").read_text("utf-8"))
+    assert judge_function(ready_made, spec).mistake == "borrowed_solver"
+    assert judge_function(from_distances, spec).status == "correct"
+    assert judge_function(ready_made, Spec(**vars(spec) | {"forbidden": ()})).status == "correct"
