@@ -44,13 +44,13 @@ def error_by_pipeline(X, y, C, folds):
     return 1 - cross_val_score(model, X, y, cv=folds).mean()
 
 
-def error_pooled_with_sample_deviation(X, y, C, folds):
-    wrong = 0
+def error_with_sample_deviation(X, y, C, folds):
+    shares = []
     for train, test in folds:
         A = X / X[train].std(axis=0, ddof=1)
         w, b = tikhonov_through_c(A[train], y[train], 1 / (2 * len(train) * C))
-        wrong += np.sum(y[test] * (A[test] @ w.ravel() + b) < 0)
-    return wrong / len(y)
+        shares.append(np.mean(y[test] * (A[test] @ w.ravel() + b) < 0))
+    return sum(shares) / len(shares)
 
 
 CORRECT = {
@@ -58,7 +58,7 @@ CORRECT = {
     "tikhonov_svm": [tikhonov_through_c, by_scipy],
     "ivanov_svm": [ivanov_by_total_slack, lambda X, y, r: by_scipy(X, y, r=r)],
     "matching_radius": [radius_by_svc, lambda X, y, lam: np.linalg.norm(by_scipy(X, y, lam)[0])],
-    "cv_error": [error_by_pipeline, error_pooled_with_sample_deviation],
+    "cv_error": [error_by_pipeline, error_with_sample_deviation],
 }
 NO_SHIFT = "b is not penalised, so moving every row alike changes no prediction"
 EQUIVALENT = {

@@ -14,6 +14,8 @@ from svmlab.checking.judges.values import Close
 
 NOTE = "the example in the statement"
 TWO_POINTS = np.array([[1.0, 2], [4, 6]]), np.array([-1.0, 1])
+# The +1 is much nearer to the segment between the other two than to either of them.
+TRIANGLE = np.array([[-2.0, 2], [7, 0], [3, 4]]), np.array([-1.0, -1, 1])
 
 
 def separated(seed: int, n: int, d: int, scale: float) -> tuple[Array, Array, Array, float]:
@@ -34,6 +36,12 @@ def around_edges(seed: int, d: int, tol: float) -> tuple[Array, Array, Array, fl
     y = np.resize([1.0, -1], len(margins))
     free = np.column_stack([rng.permutation(len(y)) - 3 for _ in range(d - 1)]) / 2
     return np.column_stack([free, (y * margins - b - free @ w[:-1]) / 2]), y, w, b, tol
+
+
+def narrow(seed: int, n: int, d: int) -> tuple[Array, Array]:
+    """(X, y) with a margin of about 0.01, so that only a long w meets the constraints."""
+    X, y = separable(seed, n, d)
+    return np.round(X / 100, 4), y
 
 
 def margins_of(X: Array, y: Array, w: Array, b: float) -> Array:
@@ -137,10 +145,16 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
 
 
 @canonical_form.mistake(
-    "one_class_only", "It looks at the positive points alone. Can the nearest point be a −1?"
+    "one_class_only",
+    "It looks at the points of one class alone. Can the nearest point be in the other?",
 )
 def _(X: Array, y: Array, w: Array, b: float) -> Any:
     return divided(w, b, margins_of(X, y, w, b)[y > 0].min())
+
+
+@canonical_form.mistake("one_class_only")
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return divided(w, b, margins_of(X, y, w, b)[y < 0].min())
 
 
 @canonical_form.mistake(
@@ -150,6 +164,15 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
 )
 def _(X: Array, y: Array, w: Array, b: float) -> Any:
     return divided(w, b, min(1, margins_of(X, y, w, b).min()))
+
+
+@canonical_form.mistake(
+    "only_scales_down",
+    "It leaves (w, b) alone when the least functional margin is below 1. Can rescaling raise it "
+    "too?",
+)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return divided(w, b, max(1, margins_of(X, y, w, b).min()))
 
 
 @canonical_form.mistake(
@@ -291,6 +314,7 @@ hard_margin_svm = Exercise(
         example(*separable(1, 12, 3), part="separable"),
         example(*separable(4, 4, 4), part="separable"),
         example(*separable(3, 11), part="separable"),
+        example(*narrow(6, 8, 2), part="separable"),
         example(*XOR, part="inseparable"),
         example(*overlapping(5, 12, 3), part="inseparable"),
         example(*separable(2, 10), part="inseparable"),
@@ -299,6 +323,7 @@ hard_margin_svm = Exercise(
         example(*separable(101, 15), part="separable"),
         example(*separable(102, 20, 4), part="separable"),
         example(*separable(105, 6, 3, gap=2.5), part="separable"),
+        example(*narrow(107, 9, 3), part="separable"),
         example(*overlapping(103, 12), part="inseparable"),
         example(*overlapping(106, 18, 4), part="inseparable"),
         example(*separable(104, 9), part="inseparable"),
@@ -532,9 +557,11 @@ max_margin_in_norm = Exercise(
         example(*TWO_POINTS, 2.0, part="between", note=NOTE),
         example(*separable(1, 9, 3, gap=3), 3.0, part="between"),
         example(*separable(2, 5, 5, gap=3), 1.5, part="between"),
+        example(*TRIANGLE, 4.0, part="between"),
         example(*TWO_POINTS, 1.0, part="ends", note=NOTE),
         example(*separable(3, 10, 5, gap=3), 1.0, part="ends"),
         example(*separable(4, 8, 4, gap=4), np.inf, part="ends"),
+        example(*TRIANGLE, 1.0, part="ends"),
     ],
     hidden=[
         example(*separable(131, 12, gap=3), 4.0, part="between"),
@@ -646,6 +673,15 @@ def _(X: Array, y: Array, p: float) -> Any:
 @max_margin_in_norm.mistake("ends_mishandled")
 def _(X: Array, y: Array, p: float) -> Any:
     return 1 / shortest(X, y, p if p in (1, np.inf) else dual(p))
+
+
+@max_margin_in_norm.mistake(
+    "nearest_pair",
+    "It is half the distance between the nearest two points with opposite labels. No margin can "
+    "be larger, but can the other points force it to be smaller?",
+)
+def _(X: Array, y: Array, p: float) -> Any:
+    return min(np.linalg.norm(X[y > 0] - x, p, axis=1).min() for x in X[y < 0]) / 2
 
 
 @max_margin_in_norm.mistake("b_penalised", B_PENALISED)

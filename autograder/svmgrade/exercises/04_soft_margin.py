@@ -70,6 +70,15 @@ DISTANCE = (
     "It divides by ‖w‖, which turns a score into a distance. Is the 1 of the constraint a "
     "distance or a score?"
 )
+ONLY_MISTAKES = (
+    "Only the points across the line get any slack. What about a point that is on its own side, "
+    "but inside the band?"
+)
+HALF_SQUARED = "‖w‖² has half the weight that it should. Is the ½ inside the square, or outside it?"
+TWO_SIDED = (
+    "Points beyond their edge pay too, as if every functional margin should be exactly 1. What "
+    "should a point with room to spare cost?"
+)
 SQUARED_SLACK = "The slacks are squared. Should twice the shortfall cost twice as much, or more?"
 MEAN_SLACK = "The slacks are averaged, as if C were C/n. Does this objective take a mean or a sum?"
 NOT_SQUARED = "The first term uses the length of w. To which power should that length be raised?"
@@ -108,6 +117,16 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
 @slacks.mistake("hinge_without_one", NO_ONE)
 def _(X: Array, y: Array, w: Array, b: float) -> Any:
     return np.maximum(0, -margins_of(X, y, w, b))
+
+
+@slacks.mistake("only_mistakes_pay", ONLY_MISTAKES)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return hinge_of(X, y, w, b) * (margins_of(X, y, w, b) < 0)
+
+
+@slacks.mistake("only_mistakes_pay")
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return hinge_of(X, y, w, b) * (margins_of(X, y, w, b) <= 0)
 
 
 @slacks.mistake("labels_missing", NO_LABELS)
@@ -340,6 +359,54 @@ def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     return w @ w / 2 + C * np.maximum(0, 1 - (X @ w + b)).sum()
 
 
+@soft_margin_objective.mistake("label_misses_b", LABEL_MISSES_B)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * np.maximum(0, 1 - (y * (X @ w) + b)).sum()
+
+
+@soft_margin_objective.mistake("label_misses_b")
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * np.maximum(0, 1 - y * (X @ w) + b).sum()
+
+
+@soft_margin_objective.mistake("slack_as_distance", DISTANCE)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * hinge_of(X, y, w, b).sum() / np.linalg.norm(w)
+
+
+@soft_margin_objective.mistake("only_mistakes_pay", ONLY_MISTAKES)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * hinge_of(X, y, w, b)[margins_of(X, y, w, b) < 0].sum()
+
+
+@soft_margin_objective.mistake("half_squared", HALF_SQUARED)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 4 + C * hinge_of(X, y, w, b).sum()
+
+
+@soft_margin_objective.mistake(
+    "squares_not_summed",
+    "The first term is not half the sum of the squares of w's entries. Do you square each entry "
+    "first, and then add them up?",
+)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w.sum() ** 2 / 2 + C * hinge_of(X, y, w, b).sum()
+
+
+@soft_margin_objective.mistake("squares_not_summed")
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w**2 / 2 + C * hinge_of(X, y, w, b).sum()
+
+
+@soft_margin_objective.mistake(
+    "worst_point_only",
+    "Only the worst point is paid for. `np.max` and `np.maximum` do different jobs: which keeps a "
+    "slack for each row?",
+)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * np.max(1 - margins_of(X, y, w, b), 0)
+
+
 def solve(
     X: Array,
     y: Array,
@@ -374,7 +441,7 @@ STILL_HARD = (
 )
 ZERO_W = (
     "Your w is 0 on every input, so your problem is content without separating anything. Is each "
-    "point asked for a margin of at least 1, less its slack? Does each score meet its own label "
+    "point asked for a margin of at least 1 minus its slack? Does each score meet its own label "
     "(a column `y` pairs every label with every score)?"
 )
 DOT_PRODUCT = (
@@ -410,8 +477,8 @@ soft_margin_svm = Exercise(
     hints=[
         "Start from the hard margin. What is new is one more variable, with an entry for each "
         "point, and one more term in the objective.",
-        "There are two sets of constraints: each margin is at least 1 less its slack, and each "
-        "slack is at least 0. Or use no constraints at all, and look up `cp.pos`.",
+        "There are two sets of constraints: each functional margin is at least 1 − ξ, and each "
+        "ξ is at least 0. Or use no constraints at all, and `cp.pos`.",
         "Use `cp.sum_squares` for ‖w‖² and `cp.multiply` for the labels. Solve, then return the "
         "`.value` of w and of b.",
     ],
@@ -529,6 +596,30 @@ def _(X: Array, y: Array, C: float) -> Any:
 )
 def _(X: Array, y: Array, C: float) -> Any:
     return solve(X, y, C, constraints=lambda m: [m <= 1])
+
+
+@soft_margin_svm.mistake("half_squared", HALF_SQUARED)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, 2 * C)
+
+
+@soft_margin_svm.mistake("two_sided_loss", TWO_SIDED)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, C, loss=lambda m: cp.norm(1 - m, 1))
+
+
+@soft_margin_svm.mistake("two_sided_loss")
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, C, loss=lambda m: cp.sum_squares(1 - m))
+
+
+@soft_margin_svm.mistake(
+    "slack_capped",
+    "No slack may be above 1, so no point is allowed across the line. Does the problem put any "
+    "upper limit on ξ?",
+)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, C, constraints=lambda m: [m >= 0])
 
 
 point_kinds = Exercise(
@@ -653,6 +744,40 @@ def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
 @point_kinds.mistake("geometric_for_functional", DISTANCE)
 def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
     return words_for(margins_of(X, y, w, b) / np.linalg.norm(w), tol)
+
+
+@point_kinds.mistake(
+    "other_edge",
+    "It says `edge` for a point that lies on the other class's edge. What is that point's "
+    "functional margin?",
+)
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    m = margins_of(X, y, w, b)
+    return words(abs(abs(m) - 1) <= tol, m > 1, m < 0)
+
+
+@point_kinds.mistake(
+    "words_cut_short",
+    "The longer words have lost their endings. A numpy array of text has a fixed width, set when "
+    "it is made, and cuts whatever you store in it to fit. Would a list do?",
+)
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    return words_for(margins_of(X, y, w, b), tol).astype("U1")
+
+
+@point_kinds.mistake("words_cut_short")
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    return words_for(margins_of(X, y, w, b), tol).astype("U4")
+
+
+@point_kinds.mistake("words_cut_short")
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    return words_for(margins_of(X, y, w, b), tol).astype("U5")
+
+
+@point_kinds.mistake("words_cut_short")
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    return words_for(margins_of(X, y, w, b), tol).astype("U6")
 
 
 recitation_svm = Exercise(
@@ -788,3 +913,22 @@ def _(X: Array, y: Array, C: float) -> Any:
 @recitation_svm.mistake("shared_slack", SHARED_SLACK)
 def _(X: Array, y: Array, C: float) -> Any:
     return solve(X, y, price(C, y), loss=lambda m: cp.max(cp.pos(1 - m)))
+
+
+@recitation_svm.mistake(
+    "converted_twice",
+    "It is the fit for ‖w‖² + (C/2n) Σξ. Either drop the ½ from the objective, or convert C: have "
+    "you done both?",
+)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, price(C, y) / 2)
+
+
+@recitation_svm.mistake("no_intercept", NO_INTERCEPT)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, price(C, y), margins=lambda X, y, w, b: cp.multiply(y, X @ w))[0], 0.0
+
+
+@recitation_svm.mistake("two_sided_loss", TWO_SIDED)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, price(C, y), loss=lambda m: cp.norm(1 - m, 1))

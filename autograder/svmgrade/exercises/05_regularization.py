@@ -52,18 +52,34 @@ def bounded(X: Array, y: Array, r: float, **pieces: Any) -> Any:
     return solve(X, y, bounds=lambda w, b: [cp.norm(w) <= r], **pieces)
 
 
+def like_linear_svc(X: Array, y: Array, lam: float) -> Any:
+    """The problem that scikit-learn's LinearSVC solves by default."""
+    return solve(
+        X,
+        y,
+        penalty=lambda w, b: lam * (cp.sum_squares(w) + b**2),
+        loss=lambda m: cp.mean(cp.pos(1 - m) ** 2),
+    )
+
+
 def with_float(plane: Any) -> Any:
     return plane[0], float(plane[1])
 
 
 SUM_FOR_MEAN = (
-    "It adds the slacks up, as if λ were λ/n. Does this form take their sum or their mean?"
+    "It is the fit for the total slack. Does this form take the sum or the mean? If you convert λ "
+    "to C, where does n come in?"
 )
 HALF_KEPT = (
     "It has ½λ‖w‖² for its penalty. Is there a ½ in this form? Check the 2 in the conversion."
 )
 LAMBDA_AS_C = (
     "λ weighs the slack, as C does, so a larger λ gives a longer w. Which term should λ multiply?"
+)
+D_FOR_N = "It uses the wrong number for n. Which entry of `X.shape` counts the points?"
+LINEAR_SVC = (
+    "It is what `LinearSVC` gives, which penalises b and squares the slacks. Which of "
+    "scikit-learn's classes solves our problem?"
 )
 SQUARED_SLACK = "The slacks are squared. Should twice the shortfall cost twice as much, or more?"
 INTERCEPT_SIGN = "It is the result for the line w·x − b = 0. Which sign does this course give b?"
@@ -240,7 +256,7 @@ def _(X: Array, y: Array, lam: float) -> Any:
 @tikhonov_svm.mistake(
     "zero_w",
     "Your w is 0 on every input, so your problem is content without separating anything. Is each "
-    "point asked for a margin of 1, less its slack? Does each score meet its own label?",
+    "point asked for a margin of 1 minus its slack? Does each score meet its own label?",
 )
 def _(X: Array, y: Array, lam: float) -> Any:
     return penalised(X, y, lam, margins=lambda X, y, w, b: X @ w + b)
@@ -284,6 +300,18 @@ def _(X: Array, y: Array, lam: float) -> Any:
     return penalised(X, y, lam, bounds=lambda w, b: [cp.multiply(y, X @ w + b) >= 1])
 
 
+@tikhonov_svm.mistake(
+    "lambda_squared", "It is the fit for λ²‖w‖². Is λ inside the square, or outside it?"
+)
+def _(X: Array, y: Array, lam: float) -> Any:
+    return penalised(X, y, lam**2)
+
+
+@tikhonov_svm.mistake("d_for_n", D_FOR_N)
+def _(X: Array, y: Array, lam: float) -> Any:
+    return penalised(X, y, lam * X.shape[1] / len(y))
+
+
 ivanov_svm = Exercise(
     "ivanov_svm",
     judge=LeastSlackInBall(),
@@ -308,7 +336,7 @@ ivanov_svm = Exercise(
         example(*overlapping(115, 22, 3), 8.0, part="idle"),
     ],
     hints=[
-        "The objective has no w in it at all: it is the mean slack alone.",
+        "The objective is the mean slack alone. It has no penalty on w.",
         "Add one constraint on the whole vector w. Either compare its length with r, or its "
         "squared length with the square of r.",
     ],
@@ -434,6 +462,8 @@ matching_radius = Exercise(
         example(*NINE_POINTS, 0.6),
         example(*overlapping(3, 14, 3), 0.12),
         example(*separable(6, 12, 4, gap=0.3), 0.06),
+        example(*overlapping(1, 11), 6.0),
+        example(*separable(7, 14, gap=0.3), 0.01),
     ],
     hidden=[
         example(*overlapping(121, 16), 0.15),
@@ -488,7 +518,10 @@ def _(X: Array, y: Array, lam: float) -> Any:
     return radius(X, y, lam / len(y))
 
 
-@matching_radius.mistake("sum_for_mean")
+@matching_radius.mistake(
+    "recitation_constant",
+    "It fits with C = 1/λ. That is the recitation's C′: which C of ours gives the same line?",
+)
 def _(X: Array, y: Array, lam: float) -> Any:
     return radius(X, y, lam / (2 * len(y)))
 
@@ -503,6 +536,21 @@ def _(X: Array, y: Array, lam: float) -> Any:
 @matching_radius.mistake("formula_without_data")
 def _(X: Array, y: Array, lam: float) -> Any:
     return lam**-0.5
+
+
+@matching_radius.mistake("d_for_n", D_FOR_N)
+def _(X: Array, y: Array, lam: float) -> Any:
+    return radius(X, y, lam * X.shape[1] / len(y))
+
+
+@matching_radius.mistake("d_for_n")
+def _(X: Array, y: Array, lam: float) -> Any:
+    return radius(X, y, lam * X.size / len(y))
+
+
+@matching_radius.mistake("linear_svc", LINEAR_SVC)
+def _(X: Array, y: Array, lam: float) -> Any:
+    return np.linalg.norm(like_linear_svc(X, y, lam)[0])
 
 
 cv_error = Exercise(
@@ -522,11 +570,13 @@ cv_error = Exercise(
         example(*in_mixed_units(18, 18, 2, 0.3, 3)),
         example(*in_mixed_units(8, 20, 3, 0.2, 4)),
         example(*in_mixed_units(10, 24, 4, 0.4, 3)),
+        example(*in_mixed_units(46, 17, 3, 0.5, 3)),
     ],
     hidden=[
         example(*in_mixed_units(142, 18, 2, 0.3, 3)),
         example(*in_mixed_units(110, 20, 3, 0.2, 4)),
         example(*in_mixed_units(105, 24, 4, 0.4, 3)),
+        example(*in_mixed_units(168, 17, 3, 0.5, 3)),
     ],
     hints=[
         "Loop over the pairs. Inside the loop, pretend that the test rows do not exist until the "
@@ -549,12 +599,13 @@ def error_rates(
     C: float,
     folds: Any,
     scale: Callable[..., Any] = lambda A, B: (standardised(A, A), standardised(B, A)),
+    fit: Callable[..., Any] = penalised,
 ) -> Array:
     """Each round's share of mistakes. `scale` prepares its training rows and its test rows."""
     rates = []
     for train, test in folds:
         A, B = scale(X[train], X[test])
-        w, b = penalised(A, y[train], 1 / (2 * len(A) * C))
+        w, b = fit(A, y[train], 1 / (2 * len(A) * C))
         rates.append(np.mean(np.where(B @ w + b >= 0, 1, -1) != y[test]))
     return np.array(rates)
 
@@ -654,4 +705,47 @@ def _(X: Array, y: Array, C: float, folds: Any) -> Any:
 
 @cv_error.mistake("not_averaged")
 def _(X: Array, y: Array, C: float, folds: Any) -> Any:
-    return error_rates(X, y, C, folds).mean() * len(folds[0][1])
+    return np.mean(error_rates(X, y, C, folds) * [len(test) for _train, test in folds])
+
+
+@cv_error.mistake("not_averaged")
+def _(X: Array, y: Array, C: float, folds: Any) -> Any:
+    return error_rates(X, y, C, folds) @ [len(test) for _train, test in folds]
+
+
+@cv_error.mistake(
+    "rounds_pooled",
+    "It is the share of all the test rows together, which differs when the folds differ in size. "
+    "Should each row count equally, or each round?",
+)
+def _(X: Array, y: Array, C: float, folds: Any) -> Any:
+    return np.average(error_rates(X, y, C, folds), weights=[len(test) for _train, test in folds])
+
+
+@cv_error.mistake(
+    "variance_for_deviation",
+    "It divides each column by its variance. What must you divide by to give it a spread of 1?",
+)
+def _(X: Array, y: Array, C: float, folds: Any) -> Any:
+    return error_rates(X, y, C, folds, lambda A, B: (A / A.var(0), B / A.var(0))).mean()
+
+
+@cv_error.mistake("linear_svc", LINEAR_SVC)
+def _(X: Array, y: Array, C: float, folds: Any) -> Any:
+    return error_rates(X, y, C, folds, fit=like_linear_svc).mean()
+
+
+def default_kernel_features(A: Array, B: Array) -> Any:
+    """Features in which a hyperplane is the boundary that SVC's default kernel gives."""
+    Z = standardised(np.vstack([A, B]), A)
+    values, vectors = np.linalg.eigh(np.exp(-np.mean((Z[:, None] - Z) ** 2, axis=2)))
+    return np.split(vectors * np.sqrt(abs(values)), [len(A)])
+
+
+@cv_error.mistake(
+    "default_kernel",
+    "It is what `SVC` gives by default, and that is a curved boundary. Which of its arguments "
+    "asks for a straight one?",
+)
+def _(X: Array, y: Array, C: float, folds: Any) -> Any:
+    return error_rates(X, y, C, folds, default_kernel_features).mean()

@@ -93,8 +93,8 @@ def scale_slider() -> widgets.Slider:
             caption=f"least functional margin {c:.2f}  ·  1/‖w‖ {fit.margin / c:.2f}  ·  "
             f"geometric margin {fit.margin:.2f}",
         ).add(
-            Band(w, b, texts=("−1", "+1"), text_at=0.9),
-            Hyperplane(w, b, text="0", text_at=0.9),
+            Band(w, b, texts=("score −1", "score +1"), text_at=0.86),
+            Hyperplane(w, b),
         )
 
     return widgets.slider(scene, c=widgets.Range(0.4, 3, 2, step=0.05, label="c"))
@@ -225,4 +225,7 @@ def one_more_point() -> Panels:
     right = plots.data(
         beyond, labels, title="no solution", alt="Among them, it leaves no band at all.", **view
     )
-    return Panels([left.add(Rings(near[-1])), right.add(Rings(beyond[-1]))])
+    added = "the added point"
+    return Panels(
+        [left.add(Rings(near[-1], label=added)), right.add(Rings(beyond[-1], label=added))]
+    )
