@@ -445,10 +445,17 @@ def step(K: Array, y: Array, alpha: Array, C: float, i: int, j: int, slip: str =
     s = {"back": -1, "half": 0.5}.get(slip, 1) * (t[i] - t[j]) / max(eta, 1e-12)
     cap = np.inf if slip == "uncapped" else C
     low, high = np.minimum(0, cap * y), np.maximum(0, cap * y)
-    if slip not in ("free", "each", "only_j"):
-        s = np.clip(s, low[i] - v[i], high[i] - v[i])
-    if slip not in ("free", "each", "only_i"):
-        s = np.clip(s, v[j] - high[j], v[j] - low[j])
+    for_i, for_j = (low[i] - v[i], high[i] - v[i]), (v[j] - high[j], v[j] - low[j])
+    limits = {
+        "free": [],
+        "each": [],
+        "only_i": [for_i],
+        "only_j": [for_j],
+        "above": [(-np.inf, min(for_i[1], for_j[1]))],
+        "alike": [for_i, (-for_j[1], -for_j[0])],
+    }
+    for least, most in limits.get(slip, [for_i, for_j]):
+        s = np.clip(s, least, most)
     s = max(s, 0) if slip == "forward" else s
     new = alpha.copy()
     new[i] += s if slip == "no_labels" else y[i] * s
@@ -535,6 +542,23 @@ def _(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Any:
 @smo_step.mistake("one_row_clipped")
 def _(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Any:
     return step(K, y, alpha, C, i, j, "only_j")
+
+
+@smo_step.mistake(
+    "one_end_clipped",
+    "It clips s from above only, so a negative step can leave the box. What is the least s that "
+    "both rows allow?",
+)
+def _(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Any:
+    return step(K, y, alpha, C, i, j, "above")
+
+
+@smo_step.mistake(
+    "limits_not_reversed",
+    "It limits s for row j as if that row rose by s. Row j falls by s: which s keep it in its box?",
+)
+def _(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Any:
+    return step(K, y, alpha, C, i, j, "alike")
 
 
 @smo_step.mistake(
@@ -690,6 +714,8 @@ def choose(K: Array, y: Array, alpha: Array, C: float, slip: str = "") -> Any:
     }.get(slip, (floors, ceilings))
     if slip == "subset":
         return t[floors].argmax(), t[ceilings].argmin()
+    if slip == "zeroed":
+        return (t * floors).argmax(), (t * ceilings).argmin()
     return np.where(floors, t, -np.inf).argmax(), np.where(ceilings, t, np.inf).argmin()
 
 
@@ -751,6 +777,15 @@ def _(K: Array, y: Array, alpha: Array, C: float) -> Any:
 
 
 @worst_pair.mistake(
+    "masked_with_zero",
+    "It gives the excluded rows t = 0, and 0 can win. Which value can never be the highest, and "
+    "which never the lowest?",
+)
+def _(K: Array, y: Array, alpha: Array, C: float) -> Any:
+    return choose(K, y, alpha, C, "zeroed")
+
+
+@worst_pair.mistake(
     "scores_without_labels",
     "Its scores are built from α without the labels. What is w in terms of α?",
 )
@@ -796,6 +831,7 @@ smo = Exercise(
         run(1, 7, 2, "roomy"),
         run(2, 8, 3, "roomy", rbf=True),
         run(3, 8, 2, "roomy", steps=1, rbf=True),
+        example(*GRAM, 2.0, 2.5, STEPS, part="roomy", note="the three points, with a large `tol`"),
         example(*GRAM, 0.2, 1e-4, STEPS, part="capped", note=WORKED),
         run(4, 9, 2, "capped"),
         run(5, 10, 3, "capped", rbf=True),
@@ -805,6 +841,7 @@ smo = Exercise(
         run(101, 12, 3, "roomy"),
         run(102, 14, 2, "roomy", rbf=True),
         run(103, 10, 3, "roomy", steps=1, rbf=True),
+        example(*run(108, 9, 2, "roomy").args[:3], 3.0, STEPS, part="roomy"),
         run(104, 14, 2, "capped"),
         run(105, 12, 4, "capped"),
         run(106, 16, 2, "capped", rbf=True),
@@ -857,6 +894,15 @@ def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
 )
 def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
     return climb(K, y, C, tol, STEPS)
+
+
+@smo.mistake(
+    "stopping_test",
+    "It moves even when the violation is already within `tol`. Is it the violation that you "
+    "compare with `tol`, and do you do so before the step?",
+)
+def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
+    return climb(K, y, C, 1e-4, max_steps)
 
 
 @smo.mistake(
@@ -1008,6 +1054,34 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
 def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
     size, _, implied = terms(X, y, w, b, alpha)
     return size + C * np.sum(1 - margins(X, y, w, b)) - alpha.sum() + implied
+
+
+@duality_gap.mistake(
+    "largest_slack",
+    "It charges for the largest shortfall alone. `np.max(a, 0)` is the largest entry along axis 0: "
+    "which function compares each entry with 0?",
+)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
+    size, _, implied = terms(X, y, w, b, alpha)
+    return size + C * np.max(1 - margins(X, y, w, b)) - alpha.sum() + implied
+
+
+@duality_gap.mistake(
+    "points_only",
+    "It adds up the points' terms, which is the whole gap only if w is the one that α implies. "
+    "Which term is missing?",
+)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
+    short = 1 - margins(X, y, w, b)
+    return np.sum(C * np.maximum(0, short) - alpha * short)
+
+
+@duality_gap.mistake(
+    "b_outside_label", "Its margins are y(w·x) + b. What should the label multiply?"
+)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
+    size, _, implied = terms(X, y, w, b, alpha)
+    return size + C * np.maximum(0, 1 - y * (X @ w) - b).sum() - alpha.sum() + implied
 
 
 @duality_gap.mistake(

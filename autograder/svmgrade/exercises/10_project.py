@@ -9,7 +9,7 @@ import svmlab
 from svmgrade.authoring import Example, Exercise, example
 from svmgrade.examples import Array, overlapping, plane, points
 from svmlab.checking.judges.values import Close, Indices
-from svmlab.checking.judges.variants import Tube, Weighted
+from svmlab.checking.judges.variants import Area, Tube, Weighted
 
 WORKED = "the example in the statement"
 # Labels and scores of five patients.
@@ -196,7 +196,8 @@ def _(X_train: Array, X_test: Array) -> Any:
 
 @standardise_split.mistake(
     "test_not_scaled",
-    "The test rows come back as they were. In which units does the model expect them?",
+    "The test rows come back as they were. Do you scale them, with statistics that were taken "
+    "before the training rows were changed?",
 )
 def _(X_train: Array, X_test: Array) -> Any:
     return (X_train - X_train.mean(axis=0)) / spread(X_train), X_test
@@ -239,6 +240,20 @@ def _(X_train: Array, X_test: Array) -> Any:
 )
 def _(X_train: Array, X_test: Array) -> Any:
     return both(X_train, X_test, X_train.mean(axis=0), X_train.std(axis=0))
+
+
+@standardise_split.mistake(
+    "tiny_deviation",
+    "It divides a constant column by a tiny number, so a test row that differs there becomes "
+    "enormous. What does the statement say to divide by?",
+)
+def _(X_train: Array, X_test: Array) -> Any:
+    return both(X_train, X_test, X_train.mean(axis=0), X_train.std(axis=0) + 1e-8)
+
+
+@standardise_split.mistake("tiny_deviation")
+def _(X_train: Array, X_test: Array) -> Any:
+    return both(X_train, X_test, X_train.mean(axis=0), X_train.std(axis=0) + 1e-12)
 
 
 @standardise_split.mistake(
@@ -333,6 +348,17 @@ def _(errors: Array, Cs: Array, gammas: Array) -> Any:
 
 
 @best_setting.mistake(
+    "ties_mixed",
+    "Of equally good settings it takes the smallest C from one and the smallest γ from another. "
+    "Once C is chosen, which settings are left?",
+)
+def _(errors: Array, Cs: Array, gammas: Array) -> Any:
+    totals = errors.sum(axis=2)
+    row, column = np.argwhere(totals == totals.min()).min(axis=0)
+    return Cs[row], gammas[column]
+
+
+@best_setting.mistake(
     "positions", "It gives a row and a column of the table. Which values do they stand for?"
 )
 def _(errors: Array, Cs: Array, gammas: Array) -> Any:
@@ -374,6 +400,7 @@ detection_rates = Exercise(
     visible=[
         example(*FIVE, -1.0, note=WORKED),
         example(*FIVE, 0.5),
+        example(*FIVE, -0.5),
         *(cut(*each) for each in [(1, 12, 1), (2, 14, 2), (3, 10, 0)]),
     ],
     hidden=[
@@ -398,6 +425,22 @@ def rates(ill: Array, flagged: Array) -> Any:
 )
 def _(y: Array, scores: Array, threshold: float) -> Any:
     return rates(y > 0, scores > threshold)
+
+
+@detection_rates.mistake(
+    "counted_twice",
+    "A negative whose score equals the threshold counts as a true negative. Is that row flagged?",
+)
+def _(y: Array, scores: Array, threshold: float) -> Any:
+    sensitivity, _, precision = rates(y > 0, scores >= threshold)
+    return sensitivity, np.mean(scores[y < 0] <= threshold), precision
+
+
+@detection_rates.mistake("counted_twice")
+def _(y: Array, scores: Array, threshold: float) -> Any:
+    sensitivity, _, precision = rates(y > 0, scores >= threshold)
+    passed, alarms = np.sum(scores[y < 0] <= threshold), np.sum(scores[y < 0] >= threshold)
+    return sensitivity, passed / (passed + alarms), precision
 
 
 @detection_rates.mistake(
@@ -485,7 +528,7 @@ def _(y: Array, scores: Array, threshold: float) -> Any:
 
 roc_area = Exercise(
     "roc_area",
-    judge=Close(),
+    judge=Area(),
     parts={"distinct": "all the scores differ", "ties": "some scores are equal"},
     visible=[
         example(FIVE[0], np.array([-2.0, -1, -0.5, 0.5, 1.5]), part="distinct"),
@@ -570,6 +613,20 @@ def _(y: Array, scores: Array) -> Any:
     return wins(y, 1.0 * (scores >= 0)).mean()
 
 
+@roc_area.mistake("predictions_for_scores")
+def _(y: Array, scores: Array) -> Any:
+    return wins(y, np.sign(scores)).mean()
+
+
+@roc_area.mistake(
+    "curve_starts_late",
+    "It misses the area before the first threshold. Where is the curve when nothing is flagged?",
+)
+def _(y: Array, scores: Array) -> Any:
+    top = scores == scores.max()
+    return wins(y, scores).mean() - top[y > 0].mean() * top[y < 0].mean() / 2
+
+
 @roc_area.mistake(
     "accuracy", "It is the accuracy at the threshold 0. Does the area depend on any threshold?"
 )
@@ -620,6 +677,7 @@ def weighted(X: Array, y: Array, C_neg: float, C_pos: float, slip: str = "") -> 
     def objective(w: Any, b: Any, scores: Any) -> Any:
         margins = cp.multiply(y, scores - b if slip == "no_b" else scores)
         slack = cp.pos(1 - (y @ scores if slip == "dot" else margins))
+        slack = cp.max(slack) if slip == "shared" else slack
         cost = cp.multiply(prices, cp.square(slack) if slip == "squared" else slack)
         return penalty(w, b, "b" if slip == "no_b" else slip) + cp.sum(cost)
 
@@ -699,6 +757,13 @@ def _(X: Array, y: Array, C_neg: float, C_pos: float) -> Any:
 
 
 @weighted_svm.mistake(
+    "one_slack", "All the rows share one slack. How many entries should your slack variable have?"
+)
+def _(X: Array, y: Array, C_neg: float, C_pos: float) -> Any:
+    return weighted(X, y, C_neg, C_pos, "shared")
+
+
+@weighted_svm.mistake(
     "star_for_multiply",
     "It has one margin for all the rows together, because `*` between arrays is a dot product in "
     "cvxpy. Which function multiplies entry by entry?",
@@ -749,6 +814,7 @@ one_vs_rest = Exercise(
         classes(1, [0, 1, 2], 2, 0.05),
         classes(2, [1, 4, 6, 9], 3, 0.3),
         classes(3, [0, 1, 2, 3], 4, 0.02),
+        classes(9, [2, 3, 5, 8], 2, 0.5),
     ],
     hidden=[
         classes(101, [0, 1, 2, 3], 2, 0.5),
@@ -797,6 +863,31 @@ def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
 )
 def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
     return np.unique(y)[np.abs(class_scores(X, y, C, X_new)).argmax(axis=1)]
+
+
+@one_vs_rest.mistake(
+    "distances_for_scores",
+    "It divides each score by its machine's ‖w‖, and so compares distances. Which does the "
+    "statement compare?",
+)
+def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
+    fits = [svmlab.fit_soft_margin(X, np.where(y == k, 1, -1), C) for k in np.unique(y)]
+    lengths = [np.linalg.norm(fit.w) for fit in fits]
+    return np.unique(y)[(class_scores(X, y, C, X_new) / lengths).argmax(axis=1)]
+
+
+@one_vs_rest.mistake(
+    "needs_positive_score",
+    "It goes wrong where every score is negative. Does your search for the highest start from 0?",
+)
+def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
+    return np.unique(y)[np.maximum(0, class_scores(X, y, C, X_new)).argmax(axis=1)]
+
+
+@one_vs_rest.mistake("needs_positive_score")
+def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
+    scores = class_scores(X, y, C, X_new)
+    return np.where(scores.max(axis=1) > 0, np.unique(y)[scores.argmax(axis=1)], 0)
 
 
 @one_vs_rest.mistake(
@@ -864,7 +955,7 @@ svc_scores = Exercise(
         fitted(*each) for each in [(101, 8, 5, 2, 0.6), (102, 5, 5, 5, 0.1), (103, 7, 9, 3, 2.0)]
     ],
     hints=[
-        "You need the kernel between every new point and every support vector: an (m, k) table.",
+        "You need the kernel between every new point and every support vector: an (m, s) table.",
         "`dual_coef` has one row, and the labels are already in it. Multiply the table by that "
         "row, and add the intercept.",
     ],
@@ -924,6 +1015,17 @@ def _(
 
 
 @svc_scores.mistake(
+    "square_of_sum",
+    "It sums the coordinates of x − z, and then squares. Which comes first in ‖x − z‖²?",
+)
+def _(
+    support_vectors: Array, dual_coef: Array, intercept: Array, gamma: float, X_new: Array
+) -> Any:
+    sums = np.sum(X_new[:, None] - support_vectors, axis=2)
+    return np.exp(-gamma * sums**2) @ dual_coef[0] + intercept
+
+
+@svc_scores.mistake(
     "gamma_divides", "Its kernel divides by γ, or treats it as a width. What does γ multiply?"
 )
 def _(
@@ -966,7 +1068,7 @@ def _(
 
 @svc_scores.mistake(
     "coefficients_as_row",
-    "`dual_coef` has shape (1, k), with its one row inside another pair of brackets. Which shape "
+    "`dual_coef` has shape (1, s), with its one row inside another pair of brackets. Which shape "
     "does your product need?",
 )
 def _(
@@ -1014,6 +1116,7 @@ def regress(X: Array, y: Array, C: float, epsilon: float, slip: str = "") -> Any
         residuals = y - (scores - b if slip == "no_b" else scores)
         size = {"above": residuals, "below": -residuals}.get(slip, cp.abs(residuals))
         loss = cp.pos(size - epsilon)
+        loss = cp.max(loss) if slip == "shared" else loss
         cost = cp.sum_squares(loss) if slip == "squared" else cp.sum(loss)
         return penalty(w, b, "b" if slip == "no_b" else slip) + C * cost
 
@@ -1054,6 +1157,15 @@ def _(X: Array, y: Array, C: float, epsilon: float) -> Any:
 @linear_svr.mistake("one_side")
 def _(X: Array, y: Array, C: float, epsilon: float) -> Any:
     return regress(X, y, C, epsilon, "below")
+
+
+@linear_svr.mistake(
+    "one_slack",
+    "It charges for the worst point alone. Does each point have a slack of its own, and do you "
+    "add them all up?",
+)
+def _(X: Array, y: Array, C: float, epsilon: float) -> Any:
+    return regress(X, y, C, epsilon, "shared")
 
 
 @linear_svr.mistake(

@@ -178,7 +178,7 @@ def constant_feature(data: datasets.Dataset, C: float) -> Panels:
         scene = plots.data(points, data.y, title=title, alt=alt, equal=False, **data.labels)
         scenes.append(
             scene.add(
-                Hyperplane(true.w, true.b, label="free b"),
+                Hyperplane(true.w, true.b, label="true boundary"),
                 Hyperplane(w[:-1], w[-1], color="orange", style="dashed", label="column of ones"),
             )
         )
@@ -276,6 +276,34 @@ def closing_gap() -> Panels:
             Scene(gaps, xlabel="step", ylog=True, alt="The gap never falls below the true error."),
         ]
     )
+
+
+def audit(X: np.ndarray, y: np.ndarray, C: float) -> Panels:
+    """The true errors of scikit-learn's SMO at several tolerances, and the gap's bounds on them."""
+    from sklearn.svm import SVC
+
+    best, tols, rows = svmlab.fit_soft_margin(X, y, C), np.geomspace(1e-3, 1, 7), []
+    for tol in tols:
+        svc, alpha = SVC(kernel="linear", C=C, tol=tol).fit(X, y), np.zeros(len(y))
+        alpha[svc.support_] = np.abs(svc.dual_coef_[0])
+        w, _, upper, lower = read_prices(X, y, alpha, C)
+        rows.append([upper - lower, upper - best.objective, np.linalg.norm(w - best.w)])
+    gap, in_P, in_w = np.array(rows).T
+    scenes = [
+        Scene(
+            [
+                Curve(tols, bound, color="ink", dots=True, label="bound from the gap"),
+                Curve(tols, error, color="orange", style="dashed", label="true error"),
+            ],
+            title=f"Error in {name}",
+            xlabel="tol",
+            xlog=True,
+            ylog=True,
+            alt=f"The error in {name} shrinks with the tolerance, and stays below its bound.",
+        )
+        for name, bound, error in [("P", gap, in_P), ("w", np.sqrt(2 * gap), in_w)]
+    ]
+    return Panels(scenes)
 
 
 def race(X: np.ndarray, y: np.ndarray) -> Panels:

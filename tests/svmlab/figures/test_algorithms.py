@@ -75,6 +75,13 @@ def test_scikit_learn_is_set_to_take_the_steps_of_pegasos():
     assert model.coef_[0] == pytest.approx(pegasos(X, y, C, np.tile(np.arange(len(y)), 3)))
 
 
+def test_the_gap_bounds_both_errors_of_scikit_learn():
+    for scene in algorithms.audit(*datasets.breast_cancer(standardize=True), C=1).scenes:
+        bound, error = (curve.y for curve in scene.layers)
+        assert (error > 0).all() and (error <= bound).all()
+        assert bound[0] < bound[-1] / 10
+
+
 def test_a_large_c_defeats_pegasos_and_slows_smo():
     pegasos, smo = algorithms.race(*datasets.breast_cancer(standardize=True)).scenes
     assert pegasos.layers[0].y[2] < 0.05 and pegasos.layers[2].y[-1] > 2

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svmlab.checking.judges.base import Array, Case, Fault, difference
+from svmlab.checking.judges.base import Array, Case, Fault, Unreadable, difference
 from svmlab.checking.judges.dual import Multipliers
 from svmlab.checking.judges.geometry import LARGEST_DRAWN
 from svmlab.checking.judges.planes import VIOLATION, margins
@@ -69,9 +69,29 @@ class Weights(Close):
 
 @dataclass(frozen=True)
 class Climb(Multipliers):
-    """Any optimal α; or, where `max_steps` is 1, the best step from 0 for any pair of labels."""
+    """Any optimal α; or, where `max_steps` is 1, the best step from 0 for any pair of labels.
+
+    Where `tol` is so large that the run should never start, only α = 0 is right.
+    """
+
+    def read(self, value: Any, case: Case) -> Array:
+        if value is None:
+            raise Unreadable(
+                "the result is None. Do you return α when the steps run out, as well as when the "
+                "violation is small enough?",
+                "none_in_result",
+            )
+        return super().read(value, case)
 
     def examine(self, answer: Array, case: Case) -> None:
+        if not np.any(case.expected):
+            if answer.any():
+                raise Fault(
+                    "the violation at α = 0 is 2, which is within `tol`, but your α has moved. Do "
+                    "you compare the violation with `tol` before each step?",
+                    "stopping_test",
+                )
+            return None
         if case.args["max_steps"] > 1:
             return super().examine(answer, case)
         K, y, C = (case.args[name] for name in ("K", "y", "C"))
@@ -92,6 +112,8 @@ class Climb(Multipliers):
 
     def distance(self, answer: Array, other: Array, case: Case) -> float:
         """Outside the box, rounding decides where a run ends, so only the side is compared."""
+        if not np.any(case.expected):
+            return float(answer.any() != other.any())
         sides, other_sides = (_sides_crossed(alpha, case) for alpha in (answer, other))
         if any(sides + other_sides):
             return float(sides != other_sides)

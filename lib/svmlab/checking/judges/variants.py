@@ -1,14 +1,15 @@
-"""Judges for relatives of the soft margin, whose loss is piecewise linear in b."""
+"""Judges for the project: relatives of the soft margin, and the area under a ROC curve."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svmlab.checking.judges.base import Array, Case, Fault
+from svmlab.checking.judges.base import Array, Case, Fault, difference
 from svmlab.checking.judges.planes import Plane, SoftMargin, margins, w_gap
+from svmlab.checking.judges.values import Close
 
 if TYPE_CHECKING:
     from svmlab.plots import Scene
@@ -80,3 +81,22 @@ class Tube(Variant):
         alt = f"Your line has slope {answer[0][0]:.3g}; the best one has slope {best[0][0]:.3g}."
         view = plots.limits(points, 0.25, aspect=4 / 3)
         return plots.Scene(layers, alt=alt, xlabel="x", ylabel="y", size=(380, 285), **view)
+
+
+@dataclass(frozen=True)
+class Area(Close):
+    """The area under the ROC curve of the case's `y` and `scores`."""
+
+    def examine(self, answer: Any, case: Case) -> None:
+        """A sort may leave tied rows in any order, so that mistake is known by its range."""
+        y, scores = case.args["y"], case.args["scores"]
+        tied = scores[y > 0, None] == scores[y < 0]
+        extra = (answer - case.expected) * tied.size + tied.sum() / 2
+        whole = np.isclose(extra, np.arange(tied.sum() + 1)).any()
+        if whole and difference(answer, case.expected) > self.tolerance:
+            raise Fault(
+                "the result is what you get if each tied pair counts as 0 or 1. If you sort the "
+                "rows, do you pass those with equal scores together?",
+                "ties_by_position",
+            )
+        super().examine(answer, case)
