@@ -42,10 +42,9 @@ def read_prices(
     X: np.ndarray, y: np.ndarray, alpha: np.ndarray, C: float
 ) -> tuple[np.ndarray, float, float, float]:
     """The w that α implies, the best b for it, and the primal and dual values."""
-    from ..checking.judges.planes import best_intercepts
-
-    w = (alpha * y) @ X
-    b = sum(best_intercepts(X, y, w)) / 2
+    w, positives = (alpha * y) @ X, np.sum(y > 0)
+    # The total slack is least where as many of its corners lie below b as there are positives.
+    b = np.sort(y - X @ w)[positives - 1 : positives + 1].mean()
     return w, b, primal(X, y, w, b, C), alpha.sum() - w @ w / 2
 
 
