@@ -171,7 +171,7 @@ def meeting_slider(X: np.ndarray, y: np.ndarray) -> svmlab.widgets.Slider:
             alt="The primal value falls and the dual value rises until they meet.",
         )
         gap = abs(primal[k] - dual[k])
-        caption = f"primal {primal[k]:.3f}  ·  dual {dual[k]:.3f}  ·  gap {gap:.3f}"
+        caption = f"primal {primal[k]:.3f};  dual {dual[k]:.3f};  gap {gap:.3f}"
         return Panels([left.but(layers=[points, *left.layers[1:]]), right], caption=caption)
 
     way = svmlab.widgets.Range(0, 100, 30, step=2, label="way to the best α (%)")
@@ -227,7 +227,7 @@ def box(X: np.ndarray, y: np.ndarray, C: float) -> Panels:
         alt="Against the margin, α is a step: C below 1, anything between at 1, and 0 above 1.",
     )
     free, idle = len(fit.support) - capped, len(y) - len(fit.support)
-    return Panels([left, right], caption=f"α = C: {capped}  ·  free: {free}  ·  α = 0: {idle}")
+    return Panels([left, right], caption=f"α = C: {capped};  free: {free};  α = 0: {idle}")
 
 
 def box_slider(X: np.ndarray, y: np.ndarray) -> svmlab.widgets.Slider:

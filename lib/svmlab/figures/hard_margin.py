@@ -71,7 +71,7 @@ def angle_slider() -> widgets.Slider:
             size=(250, 290),
             alt="The margin against the angle has a single peak.",
         )
-        note = "" if margin > 0 else "  ·  no line at this angle separates"
+        note = "" if margin > 0 else ";  no line at this angle separates"
         return Panels([band, graph], caption=f"margin {margin:.3f}{note}")
 
     return widgets.slider(scene, angle=widgets.Range(0, 90, 25, step=1, label="angle"))
@@ -90,7 +90,7 @@ def scale_slider() -> widgets.Slider:
             **plots.limits(X, aspect=1.4),
             alt=f"The line, and the levels at which the score is −1 and +1, with w and b "
             f"multiplied by {c:g}. At 1 these levels touch the nearest points.",
-            caption=f"least functional margin {c:.2f}  ·  1/‖w‖ {fit.margin / c:.2f}  ·  "
+            caption=f"least functional margin {c:.2f};  1/‖w‖ {fit.margin / c:.2f};  "
             f"geometric margin {fit.margin:.2f}",
         ).add(
             Band(w, b, texts=("score −1", "score +1"), text_at=0.86),

@@ -147,7 +147,7 @@ def scale(share: float) -> Panels:
         title="The scale climbs a parabola",
         alt="The dual is a parabola in the scale, whose peak is higher for a shorter bridge.",
     )
-    return Panels([left, right], caption=f"δ = {squared**0.5:.3f}  ·  peak 2/δ² = {top:.3f}")
+    return Panels([left, right], caption=f"δ = {squared**0.5:.3f};  peak 2/δ² = {top:.3f}")
 
 
 def scale_slider() -> svmlab.widgets.Slider:
@@ -176,7 +176,7 @@ def shrinking_slider(X: np.ndarray, y: np.ndarray) -> svmlab.widgets.Slider:
         )
         state = f"δ = {distances[k]:.3f}" if distances[k] else "the hulls meet"
         left = bridge(X, y, 1 / k, title="The reduced hulls", alt=alt, **plots.limits(X, 0.06, 1.1))
-        return Panels([left, right], caption=f"cap {1 / k:.3f}  ·  {state}")
+        return Panels([left, right], caption=f"cap {1 / k:.3f};  {state}")
 
     return svmlab.widgets.slider(picture, k=control)
 

@@ -143,7 +143,7 @@ def rbf_boundary(train: Dataset, fresh: Dataset, gamma: float, C: float, **scene
         f"on fresh points {error(score, fresh.X, fresh.y):.0%}",
         f"support vectors {len(fit.support)} of {len(train.y)}",
     ]
-    return plots.kernel_classifier(train.X, train.y, score, caption="  ·  ".join(facts), **scene)
+    return plots.kernel_classifier(train.X, train.y, score, caption=";  ".join(facts), **scene)
 
 
 def tuning_slider(train: Dataset, fresh: Dataset) -> svmlab.widgets.Slider:

@@ -96,7 +96,7 @@ def penalty_slider() -> widgets.Slider:
         C = convert.lambda_to_C(lam, len(y))
         fit = fit_soft_margin(X, y, C)
         r = 1 / fit.margin
-        return draw(fit, r, f"λ = {lam:g}  ·  C = {C:.3g}  ·  r = ‖w‖ = {r:.2f}")
+        return draw(fit, r, f"λ = {lam:g};  C = {C:.3g};  r = ‖w‖ = {r:.2f}")
 
     return widgets.slider(scene, lam=widgets.Range(0.001, 1, 0.02, log=True, label="λ"))
 
@@ -110,7 +110,7 @@ def radius_slider() -> widgets.Slider:
         fit = fit_ivanov(X, y, r)
         idle = 1 / fit.margin < r - 1e-6
         state = "the bound is idle" if idle else f"λ = {convert.C_to_lambda(fit.C, len(y)):.2g}"
-        return draw(fit, r, f"r = {r:g}  ·  ‖w‖ = {1 / fit.margin:.2f}  ·  {state}")
+        return draw(fit, r, f"r = {r:g};  ‖w‖ = {1 / fit.margin:.2f};  {state}")
 
     return widgets.slider(scene, r=widgets.Range(0.2, 3.4, 3.2, step=0.05, label="r"))
 
@@ -157,7 +157,7 @@ def _two_views(X: np.ndarray, y: np.ndarray) -> Callable[[Fit, float, str], Pane
             alt=f"In the plane of w, contours of the mean slack and a ball of radius {r:.2f}. The "
             "fit is the point of the ball that lies lowest among the contours.",
         )
-        return Panels([data, weights], caption=f"{caption}  ·  mean ξ = {slack:.3f}")
+        return Panels([data, weights], caption=f"{caption};  mean ξ = {slack:.3f}")
 
     return draw
 

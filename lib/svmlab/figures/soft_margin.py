@@ -81,8 +81,8 @@ def price_slider() -> widgets.Slider:
             **plots.limits(X, aspect=1.4),
             alt=f"Two overlapping clouds and their soft margin at C = {C:g}. Each point that falls "
             "short of its edge of the band is joined to that edge.",
-            caption=f"margin {fit.margin:.2f}  ·  Σξ {fit.slack.sum():.2f}  ·  "
-            f"support vectors {len(fit.support)}  ·  errors {np.sum(fit.predict(X) != y)}",
+            caption=f"margin {fit.margin:.2f};  Σξ {fit.slack.sum():.2f};  "
+            f"support vectors {len(fit.support)};  mistakes {np.sum(fit.predict(X) != y)}",
         )
 
     return widgets.slider(scene, C=widgets.Range(0.01, 100, 0.1, log=True, label="C"))

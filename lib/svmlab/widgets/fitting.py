@@ -40,9 +40,9 @@ class Board:
             if kernel != "linear":
                 return self._unfitted("Not separable with this kernel. Try a soft margin.")
             shared = plots.Markers(
-                error.point, shape="star", size=7, color="orange", label="in both hulls"
+                error.point, shape="star", size=7, color="orange", label="among both classes"
             )
-            why = "Not separable: the two convex hulls meet, so there is no hard margin."
+            why = "Not separable: the classes overlap, so there is no hard margin."
             return self._unfitted(why).add(*self._hulls(), shared)
         except svmlab.NotCertifiedError:
             return self._unfitted("Rounding errors swamp this fit. Try a soft margin or a lower C.")
@@ -62,7 +62,7 @@ class Board:
         labels = np.repeat([-1, 1], [len(side) for side in corners])
         nearest = svmlab.closest_hull_points(np.vstack(corners), labels)
         if nearest.distance == 0:
-            scene = scene.but(caption=f"{scene.caption}\nNot separable: the two convex hulls meet.")
+            scene = scene.but(caption=f"{scene.caption}\nNot separable by any line.")
         if "hulls" in self.show:
             ends = nearest.negative, nearest.positive
             bridge = plots.Segments(*ends, color="green", width=2.5, label="between the hulls")
@@ -95,12 +95,12 @@ class Board:
             f"margin {margin:.3g}".replace("inf", "∞ (w = 0)"),
             f"support vectors {len(fit.support)}",
             f"Σξ {fit.slack.sum():.2f}",
-            f"errors {wrong}",
+            f"mistakes {wrong}",
         ]
         if "alpha" in self.show:
             facts.append(f"largest α {fit.alpha.max():.3g}")
         return self.options | {
-            "caption": "  ·  ".join(facts),
+            "caption": ";  ".join(facts),
             "band": "band" in self.show,
             "support": fit.support if "support" in self.show else None,
             "sizes": fit.alpha if "alpha" in self.show else None,

@@ -68,7 +68,7 @@ def playground(
     """Move the points X, (n, 2), and watch the SVM follow. The arguments say how it starts.
 
     >>> playground([[0, 0], [2, 0]], [-1, 1]).picture.caption
-    'margin 1  ·  support vectors 2  ·  Σξ 0.00  ·  errors 0'
+    'margin 1;  support vectors 2;  Σξ 0.00;  mistakes 0'
 
     C = inf is the hard margin. `kernel` is "linear", "quadratic", "cubic" or "rbf". `show` picks
     from "band", "support", "slacks", "alpha" and "hulls". Other keywords go to `plots.data`.

@@ -47,7 +47,7 @@ def board(page):
     for option in "move", "hard", "linear":
         board.get_by_label(option, exact=True).check()
     board.get_by_role("button", name="Reset points").click()
-    shows(board, "margin 1 ")
+    shows(board, "margin 1;")
     return board
 
 
@@ -90,14 +90,14 @@ def test_dragging_a_point_changes_the_margin(page, board):
     page.mouse.move(*on_screen(board, 1, 0))
     page.mouse.down()
     page.mouse.move(*on_screen(board, 3, 0), steps=8)
-    shows(board, "margin 2 ")
+    shows(board, "margin 2;")
     page.mouse.up()
 
 
 def test_points_are_added_relabelled_and_removed(page, board):
     for tool, x1, outcome in [
         ("add −1", 2, "Not separable"),
-        ("remove", -1, "margin 0.5 "),
+        ("remove", -1, "margin 0.5;"),
         ("relabel", 2, "Add a point of each class"),
     ]:
         board.get_by_label(tool, exact=True).check()
@@ -109,12 +109,12 @@ def test_the_keyboard_edits_points_and_not_the_notebook(page, board):
     board.get_by_role("application").focus()
     for key in ["p", *["Shift+ArrowRight"] * 7]:  # 140 pixels, at 70 to the unit
         page.keyboard.press(key)
-    shows(board, "margin 2 ")
+    shows(board, "margin 2;")
     for key in "a", "r":
         page.keyboard.press(key)
     shows(board, "Not separable")
     page.keyboard.press("Delete")
-    shows(board, "margin 2 ")
+    shows(board, "margin 2;")
     expect(page.locator(".jp-CodeCell .cm-content", has_text="widgets.")).to_have_count(2)
 
 
@@ -124,4 +124,4 @@ def test_c_counts_only_for_a_soft_margin(board):
     board.get_by_label("soft").check()
     expect(C).to_be_enabled()
     C.press("Home")
-    shows(board, "margin 50 ")
+    shows(board, "margin 50;")

@@ -16,7 +16,7 @@ def edit(widget, X, y):
 def test_the_margin_follows_the_points_and_the_view_stays():
     widget = playground([[0, 0], [2, 0]], [-1, 1])
     limits = widget.frame["limits"]
-    assert edit(widget, [[0, 0], [1, 0]], [-1, 1]).startswith("margin 0.5 ")
+    assert edit(widget, [[0, 0], [1, 0]], [-1, 1]).startswith("margin 0.5;")
     assert widget.X.tolist() == [[0, 0], [1, 0]]
     assert widget.frame["limits"] == limits
     assert "each class" in edit(widget, [[0, 0]], [1])
@@ -32,7 +32,7 @@ def test_it_says_when_no_line_separates(C):
 
 def test_the_rbf_margin_is_half_the_distance_in_feature_space():
     caption = playground([[0, 0], [1, 0]], [-1, 1], kernel="rbf", gamma=0.5).picture.caption
-    assert caption.startswith(f"margin {np.sqrt(2 - 2 * np.exp(-0.5)) / 2:.3g} ")
+    assert caption.startswith(f"margin {np.sqrt(2 - 2 * np.exp(-0.5)) / 2:.3g};")
 
 
 def test_a_kernel_separates_what_a_line_cannot():
