@@ -71,3 +71,15 @@ def test_nothing_lies_beside_the_notebook(lesson):
 def test_no_two_exercises_share_a_name():
     names = [name for lesson in COURSE.lessons.values() for name in lesson.exercises]
     assert len(names) == len(set(names))
+
+
+def test_the_syllabus_gives_its_exercises_and_points(lesson):
+    syllabus = (COURSE.root / "docs/syllabus.md").read_text("utf-8")
+
+    def points(role, exercise=None):
+        cells = [c for c in lesson.cells if c.role == role and exercise in (None, c.exercise)]
+        return f"{sum(cell.points for cell in cells):g}"
+
+    row = rf"`{lesson.name}` \| \d+ \| {len(lesson.exercises)} \| {points('test')} \|"
+    assert re.search(rf"{row} {points('written')} \|", syllabus)
+    assert ", ".join(f"`{name}` ({points('test', name)})" for name in lesson.exercises) in syllabus
