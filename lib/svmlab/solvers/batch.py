@@ -1,13 +1,16 @@
 """The interior-point method for many values of C at once.
 
 On small data a step's time goes on calling numpy, not on arithmetic. So give every array a row
-for each C, and make each call once.
+for each C, and make each call once. The ridge regressions too become one system: their matrices
+are the blocks on the diagonal of a banded matrix.
 """
 
 from collections.abc import Callable
 
 import numpy as np
+from scipy.linalg.lapack import dpbtrf, dpbtrs
 
+from ..watch import watched
 from .frame import Frame
 from .interior import FIRST_SOFTNESS, MAX_STEPS, MOST_CUT, Interior
 
@@ -15,7 +18,8 @@ from .interior import FIRST_SOFTNESS, MAX_STEPS, MOST_CUT, Interior
 def worth_batching(frame: Frame, Cs: np.ndarray) -> bool:
     """Whether the data is small enough, and the values many enough, for a batch to be quicker."""
     k, n = frame.Z.shape
-    return len(Cs) >= 4 and frame.X.shape[1] <= n and n * k * k <= 300_000 and n <= 1000 and k <= 32
+    small = n <= 1000 and k <= 32 and n * k * k <= 300_000
+    return small and len(Cs) >= 4 and frame.X.shape[1] <= n
 
 
 class Batch(Interior):
@@ -24,19 +28,28 @@ class Batch(Interior):
     signs = Interior.signs[:, None]
 
     def __init__(self, frame: Frame, Cs: np.ndarray) -> None:
-        problem, Z = frame.problem(Cs[:, None]), frame.Z  # type: ignore[arg-type]
-        self.squares = (Z[:, None] * Z).reshape(-1, Z.shape[1]).T  # row i is zᵢzᵢᵀ, flattened
+        self.problem = frame.problem(Cs[:, None])  # type: ignore[arg-type]
+        Z = frame.Z
+        k, n = Z.shape
+        # Row i is zᵢzᵢᵀ as LAPACK stores a band: each column from the diagonal down, then zeros.
+        padded = np.vstack((Z, np.zeros((k, n))))
+        self.squares = np.vstack([Z[j] * padded[j : j + k] for j in range(k)]).T
         # Each starts from a ridge regression, as in `solve_soft`.
-        self.M = _add_ridge(Z.dot(Z.T) * Cs[:, None, None] / 4, problem.h)
-        v = np.linalg.solve(self.M, np.outer(Cs, Z.sum(axis=1) / 2)[..., None])[..., 0]
-        super().__init__(problem, v, FIRST_SOFTNESS)
+        self.D, self.residual = np.outer(Cs / 4, np.ones(n)), np.zeros(k)
+        v = self.regress(np.full(n, 2.0), new_weights=True)
+        super().__init__(self.problem, v, FIRST_SOFTNESS)
 
     def regress(self, q: np.ndarray, new_weights: bool) -> np.ndarray:
         Z, h = self.problem.Z, self.problem.h
         if new_weights:
-            self.M = _add_ridge(self.D.dot(self.squares).reshape(-1, len(h), len(h)), h)
+            band = self.D.dot(self.squares).reshape(-1, len(h))
+            diagonals = band[:, 0].reshape(-1, len(h))
+            diagonals += h + 1e-14 * diagonals
+            self.cholesky, failed = dpbtrf(band.T, lower=True, overwrite_ab=True)
+            if failed:
+                raise np.linalg.LinAlgError("Rounding has made a regression singular.")
         right = self.residual + (self.D * q).dot(Z.T)
-        return np.linalg.solve(self.M, right[..., None])[..., 0]
+        return dpbtrs(self.cholesky, right.ravel(), lower=True)[0].reshape(right.shape)
 
     @staticmethod
     def longest(growth: np.ndarray) -> np.ndarray:
@@ -52,27 +65,23 @@ class Batch(Interior):
         self.v, self.U, self.V = self.v[rows], self.U[:, rows], self.V[:, rows]
 
 
-def _add_ridge(M: np.ndarray, h: np.ndarray) -> np.ndarray:
-    diagonals = M.reshape(len(M), -1)[:, :: len(h) + 1]
-    diagonals += h + 1e-14 * diagonals
-    return M
-
-
+@watched
 def approach_all(
     frame: Frame, Cs: np.ndarray, enough: Callable[[np.ndarray], np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
     """v and α for each C, once its gap is below `enough(v)` or as low as it will usefully go."""
-    batch, going = Batch(frame, Cs), np.arange(len(Cs))
+    batch, rows = Batch(frame, Cs), np.arange(len(Cs))
     v, alpha = batch.v.copy(), batch.U[0].copy()
     for _ in range(MAX_STEPS):
         batch.predict()
         batch.correct()
         gap = batch.total(batch.U, batch.V)[:, 0]
-        on = gap > np.maximum(enough(batch.v), 1e-11 * batch.U[0].sum(axis=1))
-        if not on.all():
-            v[going], alpha[going] = batch.v, batch.U[0]
-            going = going[on]
-            batch.keep(on)
-            if not len(going):
+        lowest_useful = 1e-11 * batch.U[0].sum(axis=1)
+        unfinished = gap > np.maximum(enough(batch.v), lowest_useful)
+        if not unfinished.all():
+            v[rows], alpha[rows] = batch.v, batch.U[0]
+            rows = rows[unfinished]
+            batch.keep(unfinished)
+            if not len(rows):
                 break
     return v, alpha

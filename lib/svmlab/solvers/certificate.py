@@ -12,6 +12,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..watch import watched
 from .errors import NotCertifiedError
 from .frame import Frame
 from .problem import EPSILON, extent, largest
@@ -21,6 +22,7 @@ MAX_GAP = 1e-8
 MAX_GAP_FROM_ROUNDING = 1e-6
 
 
+@watched
 def best_intercept(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The b with the least total slack, for the scores w·xᵢ (or for each row of scores).
 
@@ -37,7 +39,7 @@ def best_intercept(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
 def place(
     scores: Callable[[np.ndarray], np.ndarray], w: np.ndarray, y: np.ndarray, hard: bool
 ) -> tuple[np.ndarray, float, np.ndarray]:
-    """w, its best b, and the slacks.
+    """w, its best b, and the slacks. `scores(w)` gives w·xᵢ for every point.
 
     If there should be no slack, lengthen w by a hair until rounding leaves none: a large C would
     make much of even the last digit.
@@ -62,6 +64,12 @@ def check_gap(gap: float, rounding: Callable[[], float]) -> float:
     raise NotCertifiedError(gap)
 
 
+def cost_of_slack(slack: np.ndarray, C: float) -> float:
+    """C Σξᵢ. No slack costs nothing, even if C is inf."""
+    total = float(slack.sum())
+    return C * total if total else 0.0
+
+
 def lower_bound(alpha: np.ndarray, y: np.ndarray, penalty: float) -> float:
     """Σα - penalty, or no bound at all unless Σ αᵢyᵢ = 0."""
     total = float(alpha.sum())
@@ -75,22 +83,24 @@ def score_rounding(X: np.ndarray, w: np.ndarray) -> float:
 
 def unless_dust(frame: Frame, v: np.ndarray, alpha: np.ndarray) -> np.ndarray:
     """The w of v, or exactly 0 if it is only what rounding leaves of Σ αᵢyᵢxᵢ = 0."""
-    w, size = v[:-1], largest(alpha)
-    if w.dot(w) < 1e-20 * size:
+    w = v[:-1]
+    if w.dot(w) < 1e-20 * largest(alpha):
         units = extent(frame.Z[:-1])
-        if abs(w).dot(units) < 1e-11 and np.all(abs(w) <= 1e-12 * alpha.sum() * units):
+        moves_no_score = abs(w).dot(units) < 1e-11
+        if moves_no_score and np.all(abs(w) <= 1e-12 * alpha.sum() * units):
             w = np.zeros(len(w))
     return frame.lift(w)
 
 
 def certified_fit(frame: Frame, C: float, v: np.ndarray, alpha: np.ndarray) -> Fit:
     """Turn the solver's answer at C, which may be inf, into a `Fit`, or raise."""
-    X, y, capped = frame.X, frame.y, alpha == C
-    w, b, slack = place(X.dot, unless_dust(frame, v, alpha), y, hard=not np.count_nonzero(capped))
-    total_slack, pull = float(slack.sum()), frame.combine(alpha)
-    objective = w.dot(w) / 2 + (C * total_slack if total_slack else 0.0)
-    gap = check_gap(
-        1 - lower_bound(alpha, y, pull.dot(pull) / 2) / objective,
-        rounding=lambda: score_rounding(X, w) * alpha.sum() / objective,
-    )
-    return Fit(w, b, alpha, slack * capped, C, float(objective), gap)
+    X, y = frame.X, frame.y
+    capped = alpha == C
+    w = unless_dust(frame, v, alpha)
+    w, b, slack = place(X.dot, w, y, hard=not np.count_nonzero(capped))
+    w_from_alpha = frame.combine(alpha)
+
+    primal = w.dot(w) / 2 + cost_of_slack(slack, C)
+    dual = lower_bound(alpha, y, penalty=w_from_alpha.dot(w_from_alpha) / 2)
+    gap = check_gap(1 - dual / primal, rounding=lambda: score_rounding(X, w) * alpha.sum() / primal)
+    return Fit(w, b, alpha, slack * capped, C, float(primal), gap)

@@ -40,12 +40,10 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):
                 f"Only binary classification is supported. y holds {len(self.classes_)} classes: "
                 "wrap this classifier in `OneVsRestClassifier`."
             )
-        self.fit_ = fit = fit_soft_margin(X, 2 * which - 1, self.C)
-        self.coef_, self.intercept_, self.support_ = (
-            np.array([fit.w]),
-            np.array([fit.b]),
-            fit.support,
-        )
+        self.fit_ = fit_soft_margin(X, 2 * which - 1, self.C)
+        self.coef_ = np.array([self.fit_.w])
+        self.intercept_ = np.array([self.fit_.b])
+        self.support_ = self.fit_.support
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:

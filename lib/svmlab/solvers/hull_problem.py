@@ -6,28 +6,38 @@ This is the dual in `problem.py` again, with t = 0 and an intercept for each cla
 zᵢ is (xᵢ, 1, 0) or (-xᵢ, 0, 1), and c = (0, -1, -1). At the optimum, w = p - q.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..watch import watched
 from .frame import Frame
+from .landing import land
 from .problem import EPSILON, TIE_BREAK, Problem, Solution, extent
 from .solve import solve_from
 
 
 @dataclass
 class HullProblem(Problem):
-    """The problem above. `rounding` says how near 0 each entry of Zα + c counts as 0."""
+    """The problem above.
+
+    Attributes:
+        rounding: how near 0 each entry of Zα + c counts as 0.
+        floor: a band counts as at least this share of how large a score can be, or we would chase
+            rounding where the hulls meet.
+    """
 
     rounding: np.ndarray
+    floor: float = 0.1
 
     t = 0.0
     intercepts = 2
 
     def score_scale(self, v: np.ndarray) -> float:
-        """The width of the band, ‖w‖², but never less than a tenth of how large a score can be."""
+        """The width of the band in scores, ‖w‖², and the floor."""
         w = v[:-2]
-        return float(w.dot(w) + abs(w).dot(self.rounding[:-2]) / TIE_BREAK / 10) or 1.0
+        largest_score = abs(w).dot(self.rounding[:-2]) / TIE_BREAK
+        return float(w.dot(w) + self.floor * largest_score) or 1.0
 
     def is_plainly_solved(self, alpha: np.ndarray) -> bool:
         """Whether p = q: nothing can be closer than that."""
@@ -35,6 +45,7 @@ class HullProblem(Problem):
         return np.count_nonzero(met) == len(met)
 
 
+@watched
 def solve_hulls(frame: Frame, cap: float) -> Solution:
     """v = (p - q, b₊, b₋) in the solver's coordinates, and the weights. v = 0 if the hulls meet."""
     y, d = frame.y, len(frame.Z) - 1
@@ -46,55 +57,72 @@ def solve_hulls(frame: Frame, cap: float) -> Solution:
         rounding[:d] += 2 * EPSILON * abs(frame.centre)
     else:
         rounding[:d] += 2 * EPSILON * (abs(frame.centre).max() + abs(Z[:d]).max())
+
+    c = np.zeros(d + 2)
+    c[d:] = -1.0
     if cap < 1:
-        return _solve_reduced(Z, cap, rounding)
+        return _solve_reduced(Z, c, cap, rounding)
     few = 200 + 10 * d
-    return _solve(Z, cap, rounding) if len(y) < 3 * few else _solve_growing(Z, few, rounding)
+    if len(y) >= 3 * few:
+        return _solve_growing(Z, c, few, rounding)
+    return _solve(Z, c, cap, rounding)
 
 
-def _solve_reduced(Z: np.ndarray, cap: float, rounding: np.ndarray) -> Solution:
-    """A class whose weights must all be at the cap leaves no interior. Its hull is its mean."""
-    Z, chosen, weights = Z.copy(), np.ones(Z.shape[1], dtype=bool), np.full(Z.shape[1], cap)
-    pinned = np.zeros_like(chosen)
+def _solve_reduced(Z: np.ndarray, c: np.ndarray, cap: float, rounding: np.ndarray) -> Solution:
+    """If all of a class's weights must be at the cap, its hull is its mean: move that into c.
+
+    One of its points stays behind with half of its weight, to hold the class's intercept.
+    """
+    settled = np.zeros(Z.shape[1])  # the weight that moves into c
     for side in Z[-2:] > 0:
         if cap * np.count_nonzero(side) < 1 + 1e-12:
-            first = side.argmax()  # stands in for the class, at a weight of cap/2
-            Z[:, first] = 2 * Z.dot(side)
-            pinned |= side
-            chosen &= ~side
-            chosen[first] = True
-    v, weights[chosen] = _solve(Z[:, chosen] if pinned.any() else Z, cap, rounding)
-    weights[pinned] = cap
+            settled[side] = cap
+            settled[side.argmax()] = cap / 2
+    if not settled.any():
+        return _solve(Z, c, cap, rounding)
+    staying, weights = settled < cap, np.zeros(len(settled))
+    v, weights[staying] = _solve(Z[:, staying], c + Z.dot(settled), cap, rounding)
+    weights[settled > 0] = cap
     return Solution(v, weights)
 
 
-def _solve_growing(Z: np.ndarray, few: int, rounding: np.ndarray) -> Solution:
+def _solve_growing(Z: np.ndarray, c: np.ndarray, few: int, rounding: np.ndarray) -> Solution:
     """Only a few points of a whole hull matter, so solve for some and add those that stick out."""
     points, sides = Z[:-2], Z[-2:] > 0
-    between_means = points.dot((1 / sides.sum(axis=1)).dot(Z[-2:]))
-    depth, chosen = between_means.dot(points), np.zeros(Z.shape[1], dtype=bool)
+    equal_weights = (1 / sides.sum(axis=1)).dot(Z[-2:])
+    between_means = points.dot(equal_weights)
+    depth = between_means.dot(points)  # how far each point lies from the other class
+    chosen = np.zeros(Z.shape[1], dtype=bool)
     while True:
         for side in sides:
             others = np.flatnonzero(side & ~chosen)
-            chosen[others[depth[others].argsort()[: few // 2]]] = True
-        v, part = _solve(Z[:, chosen], 1.0, rounding)
-        depth = v.dot(Z)
-        if not depth[~chosen].min(initial=0) < -TIE_BREAK * v[:-2].dot(v[:-2]):
-            weights = np.zeros(len(chosen))
-            weights[chosen] = part
+            shallowest = depth[others].argsort()[: few // 2]
+            chosen[others[shallowest]] = True
+        weights = np.zeros(len(chosen))
+        v, weights[chosen] = _solve(Z[:, chosen], c, 1.0, rounding)
+        w, depth = v[:-2], v.dot(Z)
+        if not np.any(depth[~chosen] < -TIE_BREAK * w.dot(w)):
             return Solution(v, weights)
         few += few // 2
 
 
-def _solve(Z: np.ndarray, cap: float, rounding: np.ndarray) -> Solution:
+def _solve(Z: np.ndarray, c: np.ndarray, cap: float, rounding: np.ndarray) -> Solution:
     h = np.ones(len(Z))
     h[-2:] = 0.0
-    # A cap of 1 follows from the sums. Saying it twice would only make ties.
-    problem = HullProblem(Z, h, h - 1, cap if cap < 1 else 2.0, rounding)
+    C = cap if cap < 1 else 2.0  # a cap of 1 follows from the sums; saying it twice makes ties
+    problem = HullProblem(Z, h, c, C, rounding)
+
     # Start at w = 0, with intercepts that give the points of a class about equal weights.
-    counts, points = Z[-2:].sum(axis=1), Z[:-2]
-    softness = 2 * (float(np.vdot(points, points)) or 1.0) / (problem.C * counts.sum() ** 2)
+    points, counts, totals = Z[:-2], Z[-2:].sum(axis=1), -c[-2:]
+    softness = 2 * (float(np.vdot(points, points)) or 1.0) / (C * counts.sum() ** 2)
     v = np.zeros(len(Z))
-    v[-2:] = softness * (problem.C * counts / 2 - 1)
-    v, weights = solve_from(problem, v, softness)
-    return Solution(0 * h if problem.is_plainly_solved(weights) else v, weights)
+    v[-2:] = softness * (C * counts / totals / 2 - 1)
+    solution = solve_from(problem, v, softness)
+
+    w = solution.v[:-2]
+    thin = w.dot(w) < 1e-3 * problem.score_scale(solution.v)
+    if thin and not problem.is_plainly_solved(solution.alpha):  # every last digit counts
+        solution = land(replace(problem, floor=0.005), solution, max_steps=20) or solution
+    if problem.is_plainly_solved(solution.alpha):
+        return Solution(np.zeros(len(Z)), solution.alpha)
+    return solution

@@ -49,28 +49,34 @@ def closest_hull_points(X: ArrayLike, y: ArrayLike, cap: float = 1) -> HullPoint
     weights = np.minimum(weights, cap)
     if not abs(weights.sum() - 2) + abs(weights.dot(y)) < 1e-10:
         raise NotCertifiedError(math.inf)
-    positive, negative = hull_points(frame, weights)
-    between = frame.combine(weights)
-    half_square = between.dot(between) / 2
+    p, q = hull_points(frame, weights)
+    p_minus_q = frame.combine(weights)  # with more digits than p - q itself
+    primal = p_minus_q.dot(p_minus_q) / 2
     if not v.any():
-        return HullPoints(positive, positive, 0.0, weights, float(half_square))
+        return HullPoints(p, p, 0.0, weights, float(primal))
 
-    # For any w, ½‖p - q‖² ≥ w·(p - q) - ½‖w‖², and w·(p - q) is least if the lowest scores of
-    # each class get all the weight that they may have.
-    w = frame.lift(v[:-2])
-    scores = y * (X - frame.centre).dot(w)
-    heaviest_first = np.clip(1 - cap * np.arange(len(y)), 0.0, cap)
-    sides = np.sort(scores[y > 0]), np.sort(scores[y < 0])
-    bound = sum(side.dot(heaviest_first[: len(side)]) for side in sides) - w.dot(w) / 2
-    distance = math.sqrt(2 * half_square)
+    w, centred = frame.lift(v[:-2]), X - frame.centre
+    bound = _lower_bound(centred, y, w, cap)
+    distance = math.sqrt(2 * primal)
     if distance < 1e-9 * abs(frame.Z[:-1]).max():  # too near 0 for a relative gap
-        gap = float(abs(half_square - max(bound, 0.0)))
+        gap = float(abs(primal - max(bound, 0.0)))
     else:
         gap = check_gap(
-            1 - bound / half_square,
-            rounding=lambda: TIE_BREAK * abs(X - frame.centre).dot(abs(w)).max() / half_square,
+            1 - bound / primal,
+            rounding=lambda: TIE_BREAK * abs(centred).dot(abs(w)).max() / primal,
         )
-    return HullPoints(positive, negative, distance, weights, gap)
+    return HullPoints(p, q, distance, weights, gap)
+
+
+def _lower_bound(X: np.ndarray, y: np.ndarray, w: np.ndarray, cap: float) -> float:
+    """For any w, ½‖p - q‖² ≥ w·(p - q) - ½‖w‖².
+
+    And w·(p - q) is least if the lowest yᵢw·xᵢ of each class get all the weight that they may.
+    """
+    scores = y * X.dot(w)
+    heaviest_first = np.clip(1 - cap * np.arange(len(y)), 0.0, cap)
+    sides = np.sort(scores[y > 0]), np.sort(scores[y < 0])
+    return sum(side.dot(heaviest_first[: len(side)]) for side in sides) - w.dot(w) / 2
 
 
 def hull_points(frame: Frame, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

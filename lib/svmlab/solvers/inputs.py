@@ -95,18 +95,33 @@ def as_gram(K: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
             f"K must be a square Gram matrix, but its shape is {K.shape}. "
             "For the linear kernel, pass `X @ X.T`."
         )
-    single_precision = np.array_equal(K, K.astype(np.float32)) and not np.array_equal(K, K.round())
-    rounding = (2e-6 if single_precision else 1e-10) * math.sqrt(len(K)) * (abs(K).max() or 1.0)
-    lopsided = abs(K - K.T)
-    if lopsided.max() > rounding:
-        i, j = divmod(lopsided.argmax(), len(K))
+    size = abs(K.diagonal()).max() or 1.0  # no entry of a Gram matrix is larger
+    rounding = (2e-6 if _is_single_precision(K) else 1e-10) * math.sqrt(len(K)) * size
+    if _asymmetry(K) > rounding:
+        i, j = divmod(abs(K - K.T).argmax(), len(K))
         raise ValueError(
             f"K is not a Gram matrix: it is not symmetric, as K[{i}, {j}] = {K[i, j]:g} but "
             f"K[{j}, {i}] = {K[j, i]:g}. Its rows and its columns must be the same points."
         )
-    if dpotrf(K + rounding * np.eye(len(K)), overwrite_a=True)[1]:
+    # A Cholesky factor exists just if every eigenvalue is positive.
+    raised = K.copy()
+    np.fill_diagonal(raised, K.diagonal() + rounding)
+    _, failed = dpotrf(raised.T, lower=True, overwrite_a=True, clean=False)
+    if failed:
         raise ValueError(
             "K is not a Gram matrix: it is not positive semidefinite, as it has the eigenvalue "
             f"{np.linalg.eigvalsh(K)[0]:.3g}. Check the kernel's formula."
         )
     return K, y
+
+
+def _is_single_precision(K: np.ndarray) -> bool:
+    """Whether K seems to have been rounded to float32. Whole numbers need no rounding."""
+    fits = all(np.array_equal(rows, rows.astype(np.float32)) for rows in (K[:4], K))
+    return fits and not np.array_equal(K, K.round())
+
+
+def _asymmetry(K: np.ndarray) -> float:
+    """The largest |Kᵢⱼ - Kⱼᵢ|, found in strips that fit the processor's cache."""
+    starts = range(0, len(K), 64)
+    return max(abs(K[i : i + 64, i:] - K[i:, i : i + 64].T).max() for i in starts)

@@ -20,7 +20,8 @@ from typing import Any
 import numpy as np
 from scipy.linalg.lapack import dposv, dpotrs
 
-from .problem import TIE_BREAK, Problem, Solution
+from ..watch import watched
+from .problem import TIE_BREAK, Problem, Solution, smallest
 
 MAX_STEPS = 150
 MOST_CUT = 0.998  # the share of a factor that one step may take away
@@ -28,7 +29,14 @@ FIRST_SOFTNESS = 1.5  # for a start that knows little about which points matter
 
 
 class Interior:
-    """A point inside the box, which `predict` and then `correct` move towards the optimum."""
+    """A point inside the box, which `predict` and then `correct` move towards the optimum.
+
+    Attributes:
+        v, U, V: the point. α is `U[0]`.
+        u, D, dv, dU: the shortfalls, the weights, and the predicted Δv and ΔU.
+        vanishing: which entries of U seem to be on their way to 0.
+        gap: the duality gap.
+    """
 
     cholesky: np.ndarray
     signs = np.array([[1.0], [-1.0]])  # ΔU = (Δα, -Δα)
@@ -39,9 +47,9 @@ class Interior:
         That α rises from 0 to C as u goes from about -softness to +softness.
         """
         self.problem, self.v = problem, v
+        # With μ = C·softness/2, this solves UV = μ, ξ - s = u and U₀ + U₁ = C.
         x = self.signs * (problem.t - v.dot(problem.Z)) / softness
-        root = np.hypot(1.0, x)
-        self.V = (softness / 2) * (1.0 + (root - x))
+        self.V = (softness / 2) * (1.0 + (np.hypot(1.0, x) - x))
         self.U = (softness / 2 * problem.C) / self.V
 
     def predict(self) -> None:
@@ -62,16 +70,18 @@ class Interior:
 
     def correct(self) -> None:
         """Take a step towards a μ that is the lower, the further the prediction could go."""
-        U, V, growth_U = self.U, self.V, self.growth
-        growth_V = -1.0 - growth_U
+        U, V = self.U, self.V
+        growth_U, growth_V = self.growth, -1.0 - self.growth
         reach = self.longest(np.minimum(growth_U, growth_V))
-        mu = (1 - reach) ** 3 * self.gap / (2 * U.shape[-1])
+        mu = (1 - reach) ** 3 * self.gap / (2 * U.shape[-1])  # a share of the mean product
         T = mu / U - growth_U * growth_V * V  # the last term is ΔUΔV/U, which Newton leaves out
+
         q = self.u + T[0] - T[1]
         dv = self.regress(q, new_weights=False)
         dU = self.signs * (self.D * (q - dv.dot(self.problem.Z)))
         dV = T - V - self.ratio * dU
-        U += self.longest(dU / U) * dU
+
+        U += self.longest(dU / U) * dU  # the dual and the primal each go as far as they can
         step = self.longest(dV / V)
         V += step * dV
         self.v = self.v + step * dv
@@ -79,7 +89,9 @@ class Interior:
     def guess(self) -> Solution:
         """Where the prediction leads, with each vanishing factor set to exactly 0."""
         alpha = self.U[0] + self.dU[0]
-        alpha[self.vanishing[0]], alpha[self.vanishing[1]] = 0.0, self.problem.C
+        outside, capped = self.vanishing
+        alpha[outside] = 0.0
+        alpha[capped] = self.problem.C
         return Solution(self.v + self.dv, alpha)
 
     def relative_gap(self) -> float:
@@ -99,7 +111,7 @@ class Interior:
     @staticmethod
     def longest(growth: np.ndarray) -> Any:
         """The longest step, up to 1, that leaves a little of every factor."""
-        return -MOST_CUT / min(growth.item(growth.argmin()), -MOST_CUT)
+        return -MOST_CUT / min(smallest(growth), -MOST_CUT)
 
     @staticmethod
     def total(U: np.ndarray, V: np.ndarray) -> Any:
@@ -122,6 +134,7 @@ def solve_ridge(M: np.ndarray, h: np.ndarray, right: np.ndarray) -> tuple[np.nda
     return cholesky, solution
 
 
+@watched
 def guesses(problem: Problem, v: np.ndarray, softness: float) -> Iterator[Solution]:
     """Follow the method from v, and give a guess whenever the kinds of the points have settled."""
     k, n = problem.Z.shape
@@ -137,9 +150,11 @@ def guesses(problem: Problem, v: np.ndarray, softness: float) -> Iterator[Soluti
             yield Solution(point.v, alpha)
 
         changes = np.count_nonzero(point.vanishing != before)
-        if n - np.count_nonzero(point.vanishing) > k + 1:
+        free = n - np.count_nonzero(point.vanishing)
+        if free > k + 1:
             # More free points than unknowns. Either it is early, or they are truly tied.
-            if not point.gap > TIE_BREAK * problem.score_scale(point.v) * alpha.sum():
+            rounding = TIE_BREAK * problem.score_scale(point.v) * alpha.sum()
+            if not point.gap > rounding:  # written so that NaN stops too
                 break
             if changes == 0 and point.gap < 1e-8 * first_gap:
                 yield point.guess()

@@ -7,10 +7,10 @@ The certificate: any a with 0 ≤ a ≤ 1 and Σ aᵢyᵢ = 0 gives Σξᵢ ≥ 
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
 
 from ..watch import watched
 from .arithmetic import steady
@@ -21,6 +21,16 @@ from .inputs import as_data, as_positive
 from .problem import Solution, extent
 from .results import Fit
 from .solve import solve_soft, solve_soft_near
+
+CLOSE = 1e-13  # logarithms that differ by less than this count as equal
+
+
+class Trial(NamedTuple):
+    """The soft margin at one C, and by how much its w is too long: excess = log(‖w‖/r)."""
+
+    C: float
+    solution: Solution
+    excess: float
 
 
 @watched
@@ -41,68 +51,93 @@ def fit_ivanov(X: ArrayLike, y: ArrayLike, r: float) -> Fit:
     (array([0.5]), 0.5, 0.25)
     """
     X, y = as_data(X, y)
-    r, frame = as_positive(r, "r", zero=True, infinite=True), Frame(X, y)
+    r = as_positive(r, "r", zero=True, infinite=True)
+    n, d = X.shape
     if r == 0:
-        C, w, alpha = 0.0, np.zeros(X.shape[1]), np.zeros(len(y))
-        bound = len(y) - abs(y.sum())  # a = 1 on the smaller class, and on as many of the other
+        C, w, alpha = 0.0, np.zeros(d), np.zeros(n)
+        bound = n - abs(y.sum())  # a = 1 on the smaller class, and on as many of the other
     else:
-        C, (v, alpha), bound = _search(frame, r)
+        frame = Frame(X, y)
+        (C, (v, alpha), _), bound = _search(frame, r)
         w = unless_dust(frame, v, alpha)
-        w *= r / max(r, math.sqrt(w.dot(w))) if r < math.inf else 1.0
+        length = math.sqrt(w.dot(w))
+        if length > r:  # by rounding
+            w *= r / length
 
     w, b, slack = place(X.dot, w, y, hard=False)
-    total, rounding = slack.sum(), lambda: len(y) * score_rounding(X, w)
-    no_slack = total < 1e-6 and total < 1e7 * rounding()  # too near 0 for a relative gap
-    against = len(y) if no_slack else total
-    gap = check_gap((total - max(bound, 0)) / against, lambda: rounding() / against)
+    total, rounding = slack.sum(), n * score_rounding(X, w)
+    near_zero = total < min(1e-6, 1e7 * rounding)
+    unit = n if near_zero else total  # the gap is then that of the mean slack, not a relative one
+    gap = check_gap((total - max(bound, 0)) / unit, lambda: rounding / unit)
     slack *= alpha == C
     return Fit(w, b, alpha, slack, C, float(slack.mean()), gap)
 
 
-def _search(frame: Frame, r: float) -> tuple[float, Solution, float]:
-    """The C that matches r, the soft margin there, and a lower bound on the total slack."""
-    solutions: dict[float, Solution] = {}  # by log C
-
-    def miss(t: float) -> float:
-        """log(‖w‖/r) at C = eᵗ, or exactly 0 if that is as near as matters."""
-        if t not in solutions:
-            problem = frame.problem(math.exp(t))
-            near = min(solutions, key=lambda other: abs(other - t), default=None)
-            solutions[t] = (
-                solve_soft(problem)
-                if near is None
-                else solve_soft_near(problem, math.exp(near), solutions[near])
-            )
-        w = solutions[t].v[:-1]
-        excess = math.log(math.hypot(*w.tolist()) or 1e-300) - math.log(r)
-        return excess if abs(excess) > 1e-13 else 0.0
-
+def _search(frame: Frame, r: float) -> tuple[Trial, float]:
+    """The soft margin that solves the problem, and a lower bound on the total slack."""
     n, points = len(frame.y), frame.Z[:-1]
     spread = math.sqrt(np.vdot(points, points) / n) or 1.0
-    last = t = math.log(min(r, 4 / spread)) + math.log(10 / (n * spread))  # any guess would do
-    while abs(t) < 600 and miss(t) and (miss(t) < 0) == (miss(last) < 0):
-        C = math.exp(t)
-        if miss(t) < 0 and (a := _proof_of_least_slack(frame, C, solutions[t])) is not None:
-            return C, solutions[t], lower_bound(a, frame.y, 0.0)
-        last, t = t, t + (min(1.5 - 3 * miss(t), 5) if miss(t) < 0 else -1 - miss(t))
-    if not abs(t) < 600:
+    first_C = min(r, 4 / spread) * 10 / (n * spread)  # any guess would do
+    last = trial = _try(frame, r, first_C)
+
+    # Stride towards r until it lies between the last two trials.
+    while trial.excess and (trial.excess < 0) == (last.excess < 0):
+        if trial.excess > 0:
+            stride = -1 - trial.excess
+        elif (a := _proof_of_least_slack(frame, trial)) is None:
+            stride = min(1.5 - 3 * trial.excess, 5)
+        else:
+            return trial, lower_bound(a, frame.y, 0.0)
+        last, trial = trial, _try(frame, r, trial.C * math.exp(stride), trial)
+
+    trial = _close_in(frame, r, last, trial)
+    alpha = trial.solution.alpha
+    penalty = r * math.hypot(*frame.combine(alpha))
+    return trial, lower_bound(alpha, frame.y, penalty) / trial.C
+
+
+def _close_in(frame: Frame, r: float, old: Trial, new: Trial) -> Trial:
+    """The trial with ‖w‖ = r, from one on either side of it: the method of false position.
+
+    Join the two by a line, and try the C where that crosses 0. Each time that the old one stays,
+    lessen its pull, as Anderson and Björck do. Or we would creep where ‖w‖ is level.
+    """
+    pull = old.excess
+    for _ in range(200):
+        width = math.log(old.C / new.C)
+        if new.excess == 0 or abs(width) < CLOSE:
+            break
+        share = new.excess / (new.excess - pull)
+        trial = _try(frame, r, new.C * math.exp(share * width), new if share < 0.5 else old)
+        if (trial.excess < 0) == (new.excess < 0):
+            pull *= max(1 - trial.excess / new.excess, 0.4)
+        else:
+            old, pull = new, new.excess
+        new = trial
+    return new
+
+
+def _try(frame: Frame, r: float, C: float, near: Trial | None = None) -> Trial:
+    if not 1e-260 < C < 1e260:
         raise NotCertifiedError(math.inf)
-    if miss(t):
-        t = brentq(miss, last, t, xtol=1e-13, maxiter=200, disp=False)
-    C, alpha = math.exp(t), solutions[t].alpha
-    return C, solutions[t], lower_bound(alpha, frame.y, r * math.hypot(*frame.combine(alpha))) / C
+    problem = frame.problem(C)
+    solution = solve_soft_near(problem, near.C, near.solution) if near else solve_soft(problem)
+    length = math.hypot(*solution.v[:-1].tolist())
+    excess = math.log(length or 1e-300) - math.log(r)
+    return Trial(C, solution, excess if abs(excess) > CLOSE else 0.0)
 
 
-def _proof_of_least_slack(frame: Frame, C: float, solution: Solution) -> np.ndarray | None:
+def _proof_of_least_slack(frame: Frame, trial: Trial) -> np.ndarray | None:
     """An a with Σ aᵢzᵢ = 0 and the kinds of α, if there is one: then no w has less slack.
 
     Take a = α/C, and change it at the free points, as little as will cancel the sum.
     """
-    a = solution.alpha / C
-    if a.max() < 1:
-        return 0 * a
+    Z, a = frame.Z, trial.solution.alpha / trial.C
+    if a.max() < 1:  # no point has slack
+        return np.zeros_like(a)
     free = (a > 0) & (a < 1)
-    units = extent(frame.Z) + 1e-300
-    a[free] -= np.linalg.lstsq(frame.Z[:, free] / units[:, None], frame.Z.dot(a) / units)[0]
+    units = extent(Z) + 1e-300
+    a[free] -= np.linalg.lstsq(Z[:, free] / units[:, None], Z.dot(a) / units)[0]
     a = np.clip(a, 0, 1)
-    return a if np.all(abs(frame.Z.dot(a)) <= 1e-13 * a.sum() * units) else None
+    cancels = np.all(abs(Z.dot(a)) <= 1e-13 * a.sum() * units)
+    return a if cancels else None

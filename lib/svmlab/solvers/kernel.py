@@ -16,7 +16,7 @@ from scipy.linalg.lapack import dgesv
 
 from ..watch import watched
 from .arithmetic import steady
-from .certificate import check_gap, lower_bound, place
+from .certificate import check_gap, cost_of_slack, lower_bound, place
 from .frame import Frame, factor_gram
 from .inputs import as_gram, as_positive
 from .landing import land
@@ -24,7 +24,7 @@ from .margins import solve_margin
 from .problem import EPSILON, TIE_BREAK, Solution, unless_rounding
 from .results import KernelFit
 
-LIBSVM_FROM = 200  # points
+LIBSVM_FROM = 80  # points
 
 
 @watched
@@ -41,49 +41,67 @@ def fit_kernel(K: ArrayLike, y: ArrayLike, C: float) -> KernelFit:
     >>> fit_kernel((1 + X @ X.T) ** 2, y, C=10).alpha
     array([0.125, 0.125, 0.125, 0.125])
     """
-    (K, y), C = as_gram(K, y), as_positive(C, "C", infinite=True)
-    means = K.mean(axis=0)
-    centred = (K + K.T) / 2 - means - means[:, None] + means.mean()  # the points about their mean
+    K, y = as_gram(K, y)
+    C = as_positive(C, "C", infinite=True)
+    alpha = _find_alpha(K, y, C)
 
-    alpha = None
-    if len(y) >= LIBSVM_FROM and math.inf > C:
-        alpha = _polish(centred, y, C, _ask_libsvm(centred, y, C))
-    if alpha is None:  # libsvm stalls on badly scaled data
-        points, _ = factor_gram(centred, 16 * EPSILON * K.diagonal().max())
-        v, rough = solve_margin(Frame(points, y), C)
-        alpha = _polish(centred, y, C, Solution(v[-1:], rough))
-        alpha = rough if alpha is None else alpha
+    def scores(alpha: np.ndarray) -> np.ndarray:
+        return K.dot(alpha * y)
 
     capped = alpha == C
-    alpha, b, slack = place(lambda a: K.dot(a * y), alpha, y, hard=not capped.any())
-    penalty = (alpha * y).dot(K.dot(alpha * y)) / 2
-    objective = penalty + (C * slack.sum() if slack.any() else 0.0)
+    alpha, b, slack = place(scores, alpha, y, hard=not capped.any())
+    penalty = (alpha * y).dot(scores(alpha)) / 2  # ½‖w‖²
+    primal = penalty + cost_of_slack(slack, C)
     gap = check_gap(
-        1 - lower_bound(alpha, y, penalty) / objective,
-        rounding=lambda: EPSILON * abs(K).dot(alpha).max() * alpha.sum() / objective,
+        1 - lower_bound(alpha, y, penalty) / primal,
+        rounding=lambda: EPSILON * abs(K).dot(alpha).max() * alpha.sum() / primal,
     )
-    return KernelFit(np.minimum(alpha, C), y.copy(), b, slack * capped, C, float(objective), gap)
+    return KernelFit(np.minimum(alpha, C), y.copy(), b, slack * capped, C, float(primal), gap)
+
+
+def _find_alpha(K: np.ndarray, y: np.ndarray, C: float) -> np.ndarray:
+    """Land from libsvm's guess if we can, or else from the linear SVM on the points L."""
+    rounding = 16 * EPSILON * K.diagonal().max()
+    K = _near_origin(K)
+    if len(y) >= LIBSVM_FROM and math.isfinite(C):
+        guess = _ask_libsvm(K, y, C)
+        if guess and (solution := _polish(K, y, C, guess)):
+            return solution.alpha
+    L, _ = factor_gram(K, rounding)
+    v, alpha = solve_margin(Frame(L, y), C)
+    guess = Solution(v[-1:], alpha)
+    return (_polish(K, y, C, guess) or guess).alpha
+
+
+def _near_origin(K: np.ndarray) -> np.ndarray:
+    """The Gram matrix of the points about their mean, if that saves digits. α is the same."""
+    means = K.mean(axis=0)
+    if means.mean() < 0.9 * K.diagonal().mean():  # ‖mean of x‖² against the mean of ‖x‖²
+        return K
+    return K - means - K.mean(axis=1, keepdims=True) + means.mean()
 
 
 def _ask_libsvm(K: np.ndarray, y: np.ndarray, C: float) -> Solution | None:
-    """A guess from scikit-learn's libsvm, unless it stalls."""
+    """A guess from scikit-learn's libsvm, unless it stalls, as it does on badly scaled data."""
+    from sklearn import config_context
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import SVC
 
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model = SVC(C=C, kernel="precomputed", tol=1e-6, max_iter=100 * len(y)).fit(K, y)
+    model = SVC(C=C, kernel="precomputed", tol=1e-4, max_iter=100 * len(y))
+    with (
+        config_context(assume_finite=True, skip_parameter_validation=True),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        model.fit(K, y)
     alpha = np.zeros(len(y))
     alpha[model.support_] = abs(model.dual_coef_[0])
     return None if model.fit_status_ else Solution(model.intercept_, alpha)
 
 
-def _polish(K: np.ndarray, y: np.ndarray, C: float, guess: Solution | None) -> np.ndarray | None:
-    """The exact α, if it is near the guess."""
-    if guess is None:
-        return None
+def _polish(K: np.ndarray, y: np.ndarray, C: float, guess: Solution) -> Solution | None:
+    """The exact solution, if it is near the guess."""
     rounding = EPSILON * float(K.diagonal().max() * np.linalg.norm(guess.alpha))
-    solution = land(GramProblem(K, y, C, rounding), guess, max_steps=600 if len(y) < 400 else 100)
-    return solution and solution.alpha
+    return land(GramProblem(K, y, C, rounding), guess, max_steps=600 if len(y) < 400 else 100)
 
 
 @dataclass
@@ -110,12 +128,15 @@ class GramProblem:
         """Solve K[F, F] Δ(αy) + Δb = y[F] u[F], with Σ Δ(αy) = -Σ αy."""
         y, tie_break = self.y[F], TIE_BREAK * self.score_scale(v)
         size = alpha.max() or min(self.C, 1 / (self.K.trace() or 1.0))
+        imbalance = alpha.dot(self.y)
         A = np.ones((len(F) + 1, len(F) + 1))
-        A[:-1, :-1] = size * self.K[np.ix_(F, F)] + 4 * tie_break * np.eye(len(F))
-        A[-1, -1] = 0.0 if len(F) else -TIE_BREAK
-        imbalance = alpha.dot(self.y) if len(F) else unless_rounding(alpha.dot(self.y), alpha)
+        A[:-1, :-1] = size * self.K[F[:, None], F] + 4 * tie_break * np.eye(len(F))
+        A[-1, -1] = 0.0
+        if not len(F):  # no free point holds b
+            A[-1, -1], imbalance = -TIE_BREAK, unless_rounding(imbalance, alpha)
         steps = dgesv(A, np.append(y * u[F], -imbalance / size))[2]
         db, dalpha = steps[-1:], size * y * steps[:-1]
+
         balanced = abs(imbalance) < TIE_BREAK * size * len(F)
         if balanced and dalpha.dot(u[F]) < -size * tie_break:
             # Rounding, as in a float32 K, has made this a minimum. The maximum is at a wall.

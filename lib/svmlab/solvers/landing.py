@@ -12,7 +12,8 @@ from typing import Protocol
 
 import numpy as np
 
-from .problem import TIE_BREAK, Solution, largest
+from ..watch import watched
+from .problem import TIE_BREAK, Solution, largest, smallest, violation
 
 DUST = 1e-11  # an α this near a wall, next to the largest α, may be only rounding
 
@@ -30,13 +31,15 @@ class Landable(Protocol):
     ) -> tuple[np.ndarray, np.ndarray]: ...
 
 
+@watched
 def land(problem: Landable, guess: Solution, max_steps: int) -> Solution | None:
     """The optimum, or None if it is more than `max_steps` away."""
     C, v, alpha = problem.C, guess.v, guess.alpha.copy()
     free = (alpha > 0.0) & (alpha < C)
     u = problem.shortfall(v, alpha)
-    tolerance, just_freed, swept = TIE_BREAK, False, False
-    freed: list[int] = []
+    tolerance = TIE_BREAK
+    freed: list[int] = []  # in order, so that we notice going round in circles
+    just_freed = swept = False
     for _ in range(max_steps):
         if problem.is_plainly_solved(alpha):
             return Solution(v, alpha)
@@ -44,42 +47,46 @@ def land(problem: Landable, guess: Solution, max_steps: int) -> Solution | None:
         # 1. Move the free points towards the margin, as far as the box allows.
         F, size = free.nonzero()[0], largest(alpha)
         dv, dalpha = problem.step_to_margin(F, v, alpha, u)
-        new = alpha[F] + dalpha
-        room = np.minimum(new, C - new)  # to the nearer wall of the box; negative beyond it
-        least_room = room.item(room.argmin()) if len(F) else C
-        step = 1.0
+        step, moved = 1.0, alpha[F] + dalpha
+        room = np.minimum(moved, C - moved)  # to the nearer wall of the box; negative beyond it
+        least_room = smallest(room) if len(F) else C
         if least_room < 0:
             # Only rounding can push a point just freed a hair back through its wall.
-            if least_room < -DUST * size or not just_freed:
-                first, step, new = _first_wall(alpha[F], dalpha, C, room < 0.0)
-                free[F[first]] = False
-            new = np.minimum(np.maximum(new, 0.0), C)
-        v, alpha[F] = v + step * dv, new
+            only_rounding = just_freed and least_room >= -DUST * size
+            if not only_rounding:
+                stopped, step, moved = _first_wall(alpha[F], dalpha, C, leaving=room < 0.0)
+                free[F[stopped]] = False
+            moved = np.minimum(np.maximum(moved, 0.0), C)
+        v = v + step * dv
+        alpha[F] = moved
         u = problem.shortfall(v, alpha)
         just_freed = False
         if step < 1:
             continue
 
         # 2. Free the point that is furthest on the wrong side, if there is one.
-        wrong = np.where(alpha, -u, u)
+        wrong = violation(u, alpha)
         wrong[F] = abs(u[F])
         worst, scale = int(wrong.argmax()), problem.score_scale(v)
         if wrong.item(worst) > tolerance * scale:
-            if free[worst] or freed.count(worst) > 1:  # rounding is in the way: ask for less
-                tolerance *= 2
+            again = free[worst] or freed.count(worst) > 1
+            if again and wrong.item(worst) < 1e-5 * (scale + abs(v[-1])):
+                tolerance *= 2  # rounding is in the way: ask for less
             free[worst] = just_freed = True
             if len(F) > len(v):  # there are ties, so it may have duplicates: they go with it
                 free[wrong == wrong[worst]] = True
             freed.append(worst)
-        elif size > 100 * largest(alpha) or abs(dv[-1]) > 100 * (scale + abs(v[-1])):
+            continue
+
+        # 3. The KKT conditions hold. Stop, unless rounding has left something to tidy.
+        if size > 100 * largest(alpha) or abs(dv[-1]) > 100 * (scale + abs(v[-1])):
             continue  # so long a step has lost digits: take another
-        elif least_room < DUST * size and not swept:
-            # Sweep the dust to its wall. Any of it that matters will be freed again.
-            dust, swept = F[room < DUST * size], True
-            alpha[dust], free[dust] = np.where(alpha[dust] > C / 2, C, 0.0), False
-            u = problem.shortfall(v, alpha)
-        else:
+        if swept or least_room >= DUST * size:
             return Solution(v, alpha)
+        dust = F[room < DUST * size]  # sweep it to its wall; any that matters will be freed again
+        alpha[dust] = np.where(alpha[dust] > C / 2, C, 0.0)
+        free[dust], swept = False, True
+        u = problem.shortfall(v, alpha)
     return None
 
 
@@ -90,7 +97,8 @@ def _first_wall(
     walls = np.where(dalpha > 0.0, C, 0.0)
     steps = (walls - alpha) / dalpha
     steps[~leaving] = np.inf
-    step = steps.item(steps.argmin())
-    first, new = steps <= step * (1 + 1e-13), alpha + step * dalpha
-    new[first] = walls[first]
-    return first, step, new
+    step = smallest(steps)
+    first = steps <= step * (1 + 1e-13)
+    moved = alpha + step * dalpha
+    moved[first] = walls[first]
+    return first, step, moved

@@ -56,17 +56,19 @@ def fit_hard_margin(X: ArrayLike, y: ArrayLike) -> Fit:
     return certified_fit(frame, math.inf, *solve_margin(frame, math.inf))
 
 
+@watched
 def solve_margin(frame: Frame, C: float) -> Solution:
     """v = (w, b) and α at C, in the solver's coordinates.
 
     The hard margin bisects the closest points p and q of the hulls. Scaled so that the scores
     differ by 2 between them, it has w = 2(p - q)/‖p - q‖², and α is the weights scaled likewise.
     """
-    if math.inf > C:
+    if math.isfinite(C):
         return solve_soft(frame.problem(C))
     v, weights = solve_hulls(frame, cap=1.0)
     if not v.any():
         raise NotSeparableError(hull_points(frame, weights)[0], weights)
-    direction, (b_positive, b_negative) = v[:-2], v[-2:]
-    scale = -2 / (b_positive + b_negative)
-    return Solution(scale * np.append(direction, (b_positive - b_negative) / 2), scale * weights)
+    p_minus_q, (b_positive, b_negative) = v[:-2], v[-2:]
+    scale = -2 / (b_positive + b_negative)  # the same as 2/‖p - q‖²
+    bisector = np.append(p_minus_q, (b_positive - b_negative) / 2)
+    return Solution(scale * bisector, scale * weights)

@@ -23,11 +23,13 @@ def fit_path(X: ArrayLike, y: ArrayLike, Cs: ArrayLike) -> tuple[Fit, ...]:
     return tuple(follow_path(Frame(*as_data(X, y)), as_grid(Cs)))
 
 
+@watched
 def follow_path(frame: Frame, Cs: np.ndarray) -> list[Fit]:
     """The fits for checked input."""
     fits, last = {}, None
     for C in sorted(set(Cs.tolist())):
         problem = frame.problem(C)
         solution = solve_soft_near(problem, *last) if last else solve_soft(problem)
-        fits[C], last = certified_fit(frame, C, *solution), (C, solution)
+        fits[C] = certified_fit(frame, C, *solution)
+        last = C, solution
     return [fits[C] for C in Cs.tolist()]

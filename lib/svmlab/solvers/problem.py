@@ -12,7 +12,7 @@ A pair (v, α) is optimal if Hv = Σ αᵢzᵢ + c and each point is of one of t
 
     outside   αᵢ = 0        uᵢ ≤ 0
     free      0 < αᵢ < C    uᵢ = 0
-    capped    αᵢ = C        uᵢ ≥ 0
+    capped    αᵢ = C        uᵢ ≥ 0     (the lessons' bounded support vectors)
 
 Once the kinds are known, what is left is one system of linear equations.
 """
@@ -45,6 +45,8 @@ class Problem:
         h: the diagonal of H, shape (k,): a 1 for each entry of w, a 0 for each intercept.
         c: the linear term, shape (k,).
         C: the price of a unit of shortfall, and so the cap on α.
+        t: the value of zᵢ·v on the margin.
+        intercepts: how many of the k entries of v are intercepts.
     """
 
     Z: np.ndarray
@@ -83,41 +85,59 @@ class Problem:
         # Many points are tied. At most k of their equations are independent, so solve only those.
         Q, R = _independent(np.asfortranarray(self.Z.T[F]))
         dv, dalpha = self._solve(R, u[F].dot(Q), v, alpha)
+        dalpha = Q.dot(dalpha)
         conflict = u[F]
         for _ in range(2):  # the part of u that no v can mend; once more, for the first's rounding
             conflict = conflict - Q.dot(conflict.dot(Q))
-        conflict /= TIE_BREAK * self.score_scale(v)
-        return dv, Q.dot(dalpha) + largest(alpha) * conflict * (largest(abs(conflict)) > 0.5)
+        conflict /= TIE_BREAK * max(self.score_scale(v), 10 * largest(abs(u[F])))
+        if largest(abs(conflict)) > 0.5:
+            dalpha += largest(alpha) * conflict
+        return dv, dalpha
 
     def _solve(
         self, rows: np.ndarray, wanted: np.ndarray, v: np.ndarray, alpha: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Solve the equations above, with `rows` for Z[F]ᵀ and `wanted` for u[F]."""
-        k, d, m = len(v), len(v) - self.intercepts, len(v) + len(rows)
-        residual = self.Z.dot(alpha) + self.c - self.h * v
-        # Measure shortfalls in units of `scale` and α in units of `size`, whatever X and C are.
+        """Solve the equations above, with `rows` for Z[F]ᵀ and `wanted` for u[F].
+
+        We measure shortfalls in units of `scale` and α in units of `size`. The system then looks
+        the same to LAPACK whatever C is, and however thin the band.
+        """
+        k, m = len(v), len(v) + len(rows)
+        d = k - self.intercepts
         scale = self.score_scale(v)
         size = largest(alpha) or min(self.C, 1 / (np.vdot(self.Z[:d], self.Z[:d]) or 1.0))
+
+        residual = self.Z.dot(alpha) + self.c - self.h * v
         if size > 1e6 * v[:d].dot(v[:d]):
             # w is a small difference of large terms. Do not chase the rounding of their sum.
             rounding = 4 * EPSILON * (extent(self.Z) * alpha.sum() + abs(self.c))
             residual[abs(residual) < rounding * self.h] = 0.0
 
         A = np.zeros((m, m))
-        A[k:, :k], A[:k, k:] = rows, -rows.T
-        diagonal = A.ravel()[:: m + 1]
+        diagonal = A.ravel()[:: m + 1]  # a view: writing to it changes A
         diagonal[:d] = 1 / size
+        A[:k, k:] = -rows.T
+        A[k:, :k] = rows / scale
         for j in range(d, k):
             if not np.count_nonzero(rows[:, j]):  # no free point holds this intercept
                 diagonal[j] = TIE_BREAK / scale
                 residual[j] = unless_rounding(residual[j], alpha)
-        right = np.concatenate((residual / size, wanted))
+        right = np.concatenate((residual / size, wanted / scale))
+
         for boost in (1, 1e3, 1e6, 1e12, 1e24):  # more, if rounding swallows the tie-break
-            diagonal[k:] = boost * TIE_BREAK * scale
+            diagonal[k:] = boost * TIE_BREAK
             _, _, steps, singular = dgesv(A, right)
-            if not singular:
+            dv, dalpha = steps[:k], size * steps[k:]
+            # The equations make this at least ‖Δw‖². Only rounding can make it negative.
+            rise = dv.dot(residual) + dalpha.dot(wanted)
+            if not singular and rise > -1e-6 * size * scale:
                 break
-        return steps[:k], size * steps[k:]
+        return dv, dalpha
+
+
+def violation(u: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    """How far each point that is not free lies on the wrong side of the margin for its α."""
+    return np.where(alpha, -u, u)
 
 
 def _independent(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -137,6 +157,11 @@ def extent(Z: np.ndarray) -> np.ndarray:
 def largest(values: np.ndarray) -> float:
     """The same as `values.max()`, but several times as fast on a short array."""
     return values.item(values.argmax())
+
+
+def smallest(values: np.ndarray) -> float:
+    """The same for `values.min()`."""
+    return values.item(values.argmin())
 
 
 def unless_rounding(imbalance: float, alpha: np.ndarray) -> float:

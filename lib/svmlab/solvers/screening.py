@@ -8,21 +8,43 @@ The objective is then smooth, and only the points in the corner, |u| < τ/2, ent
 derivative. So a Newton step costs little more than reading the data. Narrow τ until few are left.
 """
 
+import math
+
 import numpy as np
 
+from ..watch import watched
 from .interior import solve_ridge
 from .problem import Problem
 
+SCREEN_FROM = 300  # points
 
-def rough_fit(problem: Problem, few: int) -> tuple[np.ndarray, np.ndarray, float]:
-    """A v near a soft margin's optimum, its shortfalls, and a τ with `few` points in the corner."""
+
+def few_points(problem: Problem) -> int:
+    """How many points are few enough to solve for, yet likely to include all the free ones."""
+    k, n = problem.Z.shape
+    return int(math.sqrt(n * k)) + 3 * k
+
+
+def worth_screening(problem: Problem) -> bool:
+    """Whether there are many more points than that."""
+    n = problem.Z.shape[1]
+    return n >= SCREEN_FROM and n >= 1.5 * few_points(problem)
+
+
+@watched
+def rough_fit(problem: Problem) -> tuple[np.ndarray, np.ndarray, float]:
+    """A v near a soft margin's optimum, its shortfalls, and a τ with few points in the corner."""
     Z, h = problem.Z, problem.h / problem.C  # we minimise the objective over C
     k, n = Z.shape
     v, u, tau = np.zeros(k), np.ones(n), 4.0
     slope, corner = np.full(n, 0.75), np.arange(n)
+    earlier = np.zeros((k, k))
     for _ in range(15):
-        sample = Z[:, corner[:: 1 + len(corner) // (60 * k)]]  # enough to estimate the curvature
-        curvature = sample.dot(sample.T) * (len(corner) / sample.shape[1] / tau)
+        # The few points in the corner may all be level in some direction, and a step would run
+        # off along it. So add about one point's worth of the earlier corners.
+        mean = _mean_square(Z, corner)
+        curvature = (len(corner) * mean + earlier) / tau
+        earlier = mean + 0.03 * earlier
         downhill = Z.dot(slope) - h * v
         _, dv = solve_ridge(curvature, h, downhill)
         dscore, descent = dv.dot(Z), downhill.dot(dv)
@@ -39,9 +61,16 @@ def rough_fit(problem: Problem, few: int) -> tuple[np.ndarray, np.ndarray, float
 
         corner = (abs(u) < tau / 2).nonzero()[0]
         settled = descent < 0.04 * tau * len(corner)  # its points moved by less than τ/5
-        if len(corner) <= (few if settled else k):
+        if len(corner) <= (few_points(problem) if settled else k):
             break
         if settled:  # supposing that the same points stay in the corner makes a good next step
             tau /= 4
             slope[corner] = u[corner] / tau + 0.5
     return v, u, tau
+
+
+def _mean_square(Z: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The mean of zᵢzᵢᵀ over the points, estimated from a sample of them."""
+    stride = 1 + len(points) // (60 * len(Z))
+    sample = Z[:, points[::stride]]
+    return sample.dot(sample.T) / sample.shape[1]

@@ -5,15 +5,15 @@ from itertools import islice
 
 import numpy as np
 
+from ..watch import watched
 from .errors import NotCertifiedError
 from .interior import FIRST_SOFTNESS, guesses, solve_ridge
 from .landing import land
-from .problem import TIE_BREAK, Problem, Solution
-from .screening import rough_fit
-
-SCREEN_FROM = 300  # points
+from .problem import TIE_BREAK, Problem, Solution, violation
+from .screening import few_points, rough_fit, worth_screening
 
 
+@watched
 def solve_from(problem: Problem, v: np.ndarray, softness: float) -> Solution:
     """Approach the optimum from v, and try to land from each guess on the way."""
     k, n = problem.Z.shape
@@ -25,36 +25,48 @@ def solve_from(problem: Problem, v: np.ndarray, softness: float) -> Solution:
     raise NotCertifiedError(math.inf)
 
 
+@watched
 def solve_soft(problem: Problem) -> Solution:
     """Solve a soft margin."""
+    if worth_screening(problem):
+        return _solve_screened(problem, *rough_fit(problem))
+    # Start from the ridge regression that pulls every zᵢ·v towards 2.
     Z = problem.Z
-    k, n = Z.shape
-    few = int(math.sqrt(n * k)) + 3 * k
-    if n < max(SCREEN_FROM, 1.5 * few):
-        # Start from the ridge regression that pulls every zᵢ·v towards 2.
-        _, v = solve_ridge(Z.dot(Z.T), problem.h * (4 / problem.C), Z.dot(np.full(n, 2.0)))
-        return solve_from(problem, v, FIRST_SOFTNESS)
-
-    v, u, tau = rough_fit(problem, few)
-    distance = abs(u)
-    few = max(few, np.count_nonzero(distance < tau / 2))
-    while 1.5 * few < n:
-        if solution := _solve_among(distance.argpartition(few)[:few], problem, v, u, tau / 10):
-            return solution
-        few *= 3
+    targets = np.full(Z.shape[1], 2.0)
+    _, v = solve_ridge(Z.dot(Z.T), problem.h * (4 / problem.C), Z.dot(targets))
     return solve_from(problem, v, FIRST_SOFTNESS)
 
 
+@watched
 def solve_soft_near(problem: Problem, other_C: float, other: Solution) -> Solution:
-    """Solve a soft margin, given its solution at another C. If that is close, just land."""
-    ratio, capped = problem.C / other_C, other.alpha == other_C
+    """Solve a soft margin, given its solution at another C. The nearer, the more steps we skip."""
+    ratio = problem.C / other_C
+    distance = abs(math.log(ratio))
+    capped = other.alpha == other_C
     count = np.count_nonzero(capped)
-    if count * abs(math.log(ratio)) <= 8:  # roughly, how many points will change their kind
-        scaled = other.alpha * (ratio if count else 1.0)
+    if count * distance <= 8:  # roughly, how many points will change their kind
+        scaled = other.alpha * ratio if count else other.alpha
         alpha = np.where(capped, problem.C, np.minimum(scaled, problem.C))
         if solution := land(problem, Solution(other.v, alpha), max_steps=15):
             return solution
-    return solve_soft(problem)
+    if distance > 1:
+        return solve_soft(problem)
+    doubt = 0.02 + 0.2 * distance  # roughly, how far the shortfalls will move
+    if worth_screening(problem):
+        return _solve_screened(problem, other.v, problem.shortfall(*other), tau=doubt)
+    return solve_from(problem, other.v, softness=doubt)
+
+
+def _solve_screened(problem: Problem, v: np.ndarray, u: np.ndarray, tau: float) -> Solution:
+    """Solve for the points nearest the margin of a rough v, taking in more until that is enough."""
+    distance = abs(u)
+    count = max(few_points(problem), int(np.count_nonzero(distance < tau / 2)))
+    while 1.5 * count < len(u):
+        nearest = distance.argpartition(count)[:count]
+        if solution := _solve_among(nearest, problem, v, u, softness=tau / 10):
+            return solution
+        count *= 3
+    return solve_from(problem, v, FIRST_SOFTNESS)
 
 
 def _solve_among(
@@ -65,13 +77,15 @@ def _solve_among(
     alpha[doubtful] = 0.0
     # A capped point adds C(1 - zᵢ·v) to the objective, so all of them together are a linear term.
     part = Problem(problem.Z[:, doubtful], problem.h, problem.Z.dot(alpha), problem.C)
-    labels, surplus = part.Z[-1], part.c[-1] / part.C
-    if abs(2 * surplus + labels.sum()) > len(labels) - 1:
+    y, surplus = part.Z[-1], round(part.c[-1] / part.C)  # of capped positives over negatives
+    if not -np.count_nonzero(y > 0) < surplus < np.count_nonzero(y < 0):
         return None  # the doubtful points cannot restore Σ αᵢyᵢ = 0
-    v, alpha[doubtful] = solve_from(part, v, softness)
+    try:
+        v, alpha[doubtful] = solve_from(part, v, softness)
+    except NotCertifiedError:  # wrong kinds can make the part far more extreme than the whole
+        return None
 
-    u = problem.shortfall(v, alpha)
-    misjudged = np.where(alpha, -u, u) > TIE_BREAK
+    misjudged = violation(problem.shortfall(v, alpha), alpha) > TIE_BREAK
     misjudged[doubtful] = False
     count = np.count_nonzero(misjudged)
     if count == 0:

@@ -48,7 +48,8 @@ def cross_validate(
     >>> result.error.round(2), result.best_C
     (array([0.33, 0.  ]), 1.0)
     """
-    (X, y), Cs = as_data(X, y), as_grid(Cs)
+    X, y = as_data(X, y)
+    Cs = as_grid(Cs)
     columns = []
     for train, test in _split(folds, y):
         X_train, X_test = X[train], X[test]
@@ -57,10 +58,12 @@ def cross_validate(
             spread = np.where(np.ptp(X_train, axis=0) > 0, X_train.std(axis=0), 1.0)
             X_train, X_test = (X_train - mean) / spread, (X_test - mean) / spread
         scores = _held_out_scores(Frame(X_train, y[train]), Cs, X_test)
-        columns.append(np.mean((scores >= 0) != (y[test] > 0), axis=1))
+        wrong = (scores >= 0) != (y[test] > 0)
+        columns.append(wrong.mean(axis=1))
     fold_errors = np.column_stack(columns)
     error = fold_errors.mean(axis=1)
-    return CrossValidation(Cs, fold_errors, error, float(Cs[error < error.min() + 1e-12].min()))
+    equally_good = Cs[error < error.min() + 1e-12]
+    return CrossValidation(Cs, fold_errors, error, best_C=float(equally_good.min()))
 
 
 def _held_out_scores(frame: Frame, Cs: np.ndarray, X_test: np.ndarray) -> np.ndarray:
@@ -79,23 +82,35 @@ def _rough_scores(
     frame: Frame, Cs: np.ndarray, X_test: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Scores from the interior-point method alone, and for each C whether the signs are sure."""
-    y, points, test = frame.y, frame.Z[:-1] * frame.y, (X_test - frame.centre).T
-    farthest = np.linalg.norm(test, axis=0) + np.linalg.norm(points, axis=0).max()
+    X_train, X_test = frame.X - frame.centre, X_test - frame.centre
+    farthest = np.linalg.norm(X_test, axis=1) + np.linalg.norm(X_train, axis=1).max()
 
     def gap_that_proves(w: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return (abs(w.dot(test) + b) / farthest).min(axis=1) ** 2 / 2
+        allowed_error_in_w = (abs(w.dot(X_test.T) + b) / farthest).min(axis=1)
+        return allowed_error_in_w**2 / 2
 
-    v, alpha = approach_all(frame, Cs, lambda v: gap_that_proves(v[:, :-1], v[:, -1:]) / 4)
+    # The method's own gap is only an estimate of the true one, so it aims lower.
+    v, alpha = approach_all(frame, Cs, enough=lambda v: gap_that_proves(v[:, :-1], v[:, -1:]) / 4)
+    w = v[:, :-1]
+    b, gap = _intercepts_and_gaps(X_train, frame.y, Cs, w, alpha)
+    return w.dot(X_test.T) + b, gap < gap_that_proves(w, b)
 
-    # The true gap, as in `certificate.py`. First shrink one class's α so that Σ αᵢyᵢ = 0.
-    w, alpha = v[:, :-1], np.clip(alpha, 0, Cs[:, None])
-    ratio = (alpha.dot(y > 0) / alpha.dot(y < 0))[:, None]
-    alpha *= np.minimum(1, np.where(y > 0, 1 / ratio, ratio))
-    scores, pull = w.dot(points), alpha.dot(frame.Z[:-1].T)
+
+def _intercepts_and_gaps(
+    X: np.ndarray, y: np.ndarray, Cs: np.ndarray, w: np.ndarray, alpha: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each row of w and α, the best b and the absolute gap, as in `certificate.py`."""
+    scores = w.dot(X.T)
     b = best_intercept(scores, y)[:, None]
-    objective = np.vecdot(w, w) / 2 + Cs * np.maximum(1 - y * (scores + b), 0).sum(axis=1)
-    gap = objective - alpha.sum(axis=1) + np.vecdot(pull, pull) / 2
-    return w.dot(test) + b, gap + 1e-14 * objective < gap_that_proves(w, b)
+    slack = np.maximum(1 - y * (scores + b), 0)
+    primal = np.vecdot(w, w) / 2 + Cs * slack.sum(axis=1)
+
+    alpha = np.clip(alpha, 0, Cs[:, None])
+    ratio = (alpha.dot(y > 0) / alpha.dot(y < 0))[:, None]
+    alpha *= np.minimum(1, np.where(y > 0, 1 / ratio, ratio))  # shrink a class until Σ αᵢyᵢ = 0
+    w_from_alpha = (alpha * y).dot(X)
+    dual = alpha.sum(axis=1) - np.vecdot(w_from_alpha, w_from_alpha) / 2
+    return b, primal - dual + 1e-14 * primal  # the last term allows for rounding
 
 
 def _split(folds: Folds, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:

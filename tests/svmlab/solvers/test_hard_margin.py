@@ -85,3 +85,17 @@ def test_agrees_with_a_linear_programme_on_what_is_separable():
         else:
             with pytest.raises(NotSeparableError):
                 fit_hard_margin(X, y)
+
+
+@pytest.mark.parametrize("width", [1e-6, 1e-7, 2e-8])
+def test_a_thin_band_between_jittered_rows_of_a_lattice(width):
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        X, y = random.integers(-2, 3, (100, 3)) * 1.0, np.resize([-1, 1], 100)
+        level = X.sum(axis=1) == 0
+        y[~level] = np.sign(X.sum(axis=1))[~level]
+        X[level] += width * y[level, None] * random.uniform(0.2, 1, (level.sum(), 3))
+        fit = fit_hard_margin(X, y)
+        assert np.all(y * fit.decision_function(X) >= 1)
+        assert fit.margin >= 0.3 * width
+        assert fit.alpha.sum() == approx(fit.w @ fit.w, rel=1e-5)

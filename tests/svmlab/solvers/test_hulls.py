@@ -70,3 +70,13 @@ def test_agrees_with_clarabel():
         rules = [weights <= cap, (y > 0) @ weights == 1, (y < 0) @ weights == 1]
         square = clarabel(cp.sum_squares((X.T * y) @ weights), rules)
         assert closest_hull_points(X, y, cap).distance ** 2 == approx(square, rel=1e-6, abs=1e-7)
+
+
+@pytest.mark.parametrize(("rare", "spread_over"), [(2000, 2000), (2000, 200), (40, 40), (40, 27)])
+def test_many_unbalanced_points_whose_reduced_hulls_meet(rare, spread_over):
+    for seed in range(4):
+        X, y = clouds(20_000, 10, distance=0.3, seed=seed, share=rare / 20_000)
+        hulls = closest_hull_points(X, y, cap=1 / spread_over)
+        assert hulls.distance == 0
+        assert hulls.weights.max() <= 1 / spread_over
+        assert (hulls.weights * y) @ X == approx(np.zeros(10), abs=1e-11)

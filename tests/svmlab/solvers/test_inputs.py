@@ -91,7 +91,7 @@ def test_a_call_is_watched_and_leaves_its_arguments_alone(name, d):
     copies = [array.copy() for array in arrays]
     with watching() as calls:
         getattr(svmlab, name)(*arguments)
-    assert len(calls) == 1
+    assert calls[0] == f"svmlab's {name}"
     assert name in calls[0]
     for array, copy in zip(arrays, copies, strict=True):
         assert np.array_equal(array, copy)

@@ -80,3 +80,19 @@ def test_a_float32_matrix_has_negative_eigenvalues_but_is_accepted():
 def test_what_is_no_gram_matrix_is_refused(K, cause):
     with pytest.raises(ValueError, match=cause):
         fit_kernel(K, [-1, 1], 1)
+
+
+@pytest.mark.parametrize("place", [(0, 149), (149, 0), (70, 65), (148, 149)])
+def test_one_lopsided_entry_of_a_large_matrix_is_found(place):
+    X, y = clouds(150)
+    K = rbf_kernel(X)
+    K[place] += 1e-4
+    with pytest.raises(ValueError, match="not symmetric"):
+        fit_kernel(K, y, 1)
+
+
+@pytest.mark.parametrize("n", [30, 300])
+def test_points_far_from_the_origin(n):
+    X, y = clouds(n)
+    far = X + 300
+    assert fit_kernel(far @ far.T, y, 1).objective == approx(fit_soft_margin(X, y, 1).objective)

@@ -5,10 +5,20 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import svmlab.solvers
 from svmlab.solvers.arithmetic import steady
+from svmlab.solvers.certificate import best_intercept
+from svmlab.solvers.frame import Frame
+from svmlab.solvers.hull_problem import solve_hulls
+from svmlab.solvers.landing import land
+from svmlab.solvers.margins import solve_margin
+from svmlab.solvers.path import follow_path
+from svmlab.solvers.problem import Solution
+from svmlab.solvers.solve import solve_soft
+from svmlab.watch import watching
 
 
 def test_the_examples_in_docstrings_are_right():
@@ -34,3 +44,23 @@ def test_a_solve_uses_one_thread_and_gives_the_others_back():
         before = threads()
         assert steady(threads)(np.zeros((100, 100))) == {1}
         assert threads() == before
+
+
+FRAME = Frame(np.array([[0.0], [1.0]]), np.array([-1.0, 1.0]))
+
+
+@pytest.mark.parametrize(
+    ("solver", "args"),
+    [
+        (solve_soft, (FRAME.problem(1.0),)),
+        (solve_hulls, (FRAME, 1.0)),
+        (solve_margin, (FRAME, np.inf)),
+        (follow_path, (FRAME, np.ones(1))),
+        (land, (FRAME.problem(1.0), Solution(np.zeros(2), np.zeros(2)), 20)),
+        (best_intercept, (np.zeros(2), FRAME.y)),
+    ],
+)
+def test_borrowing_an_inner_solver_is_seen_and_named(solver, args):
+    with watching() as called, np.errstate(all="ignore"):
+        solver(*args)
+    assert called[0] == f"svmlab's {solver.__name__}"

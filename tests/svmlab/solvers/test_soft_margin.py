@@ -183,3 +183,30 @@ def test_a_fit_predicts_is_frozen_and_pickles():
         fit.b = 1
     with pytest.raises(ValueError, match="read-only"):
         fit.w[0] = 1
+
+
+def test_heavy_tails_and_a_huge_C():
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        X = random.standard_cauchy((450, 3)) if seed % 2 else random.lognormal(0, 3, (1500, 5))
+        scores = X @ random.normal(size=X.shape[1])
+        y = np.where(scores > np.quantile(scores, 0.3), 1, -1)
+        assert_kkt(X, y, 1e6, fit_soft_margin(X, y, 1e6))
+
+
+@pytest.mark.parametrize("C", [0.01, 1e5])
+@pytest.mark.parametrize("kind", ["one positive", "one-hot", "odd columns", "counts"])
+def test_tables_as_people_have_them(kind, C):
+    random = np.random.default_rng(3)
+    X, y = clouds(3000, 3)
+    if kind == "one positive":
+        y = np.where(np.arange(3000) == 7, 1, -1)
+    elif kind == "one-hot":
+        X = np.eye(5)[np.digitize(X, [-1, -0.3, 0.3, 1])].reshape(3000, -1)
+    elif kind == "odd columns":
+        X = np.c_[X, X[:, 0], 3 * X[:, 1], np.full(3000, 7.3)]
+    else:
+        X = random.poisson(np.exp(X / 2))
+    X = np.asfortranarray(X)
+    X.setflags(write=False)
+    assert_kkt(X, y, C, fit_soft_margin(X, y, C))

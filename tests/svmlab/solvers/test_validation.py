@@ -80,3 +80,9 @@ def test_of_equally_good_values_the_smallest_is_best():
 def test_bad_folds_are_refused(folds, cause):
     with pytest.raises(ValueError, match=cause):
         cross_validate([[0], [1], [2], [3]], [-1, -1, 1, 1], [1], folds)
+
+
+def test_a_fine_path_on_many_points():
+    X, y = clouds(3000, 4)
+    for fit in fit_path(X, y, np.logspace(-4, 1, 25)):
+        assert_kkt(X, y, fit.C, fit)
