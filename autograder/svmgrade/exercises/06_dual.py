@@ -19,6 +19,10 @@ RECTANGLE = np.array([[1.0, 1], [1, 4], [3, 1], [3, 4], [5, 2]]), np.array([-1.0
 LOPSIDED = np.array([[1.0, 3], [4, 0], [4, 4], [8, 7]]), np.array([-1.0, -1, 1, 1])
 WORKED = "the three points of the example"
 FAR_APART = "three points that are far apart, so that every α is small"
+SMALL_ALPHA = (
+    "It leaves out the points whose α is below a fixed size. When the coordinates are large, "
+    "every α is small. Does the sum need a threshold at all?"
+)
 
 
 def prices(seed: int, n: int, low: float = 0.1) -> Array:
@@ -38,6 +42,12 @@ def with_plane(seed: int, n: int, d: int, low: float = 0.1) -> Example:
     return example(*separable(seed, n, d), *plane(seed, d), prices(seed, n, low))
 
 
+def spread_out(case: Example) -> Example:
+    """(X, ..., alpha) in much smaller units, in which X is large and every α is small."""
+    X, *others, alpha = case.args
+    return example(1e5 * X, *others, alpha / 1e5, note="points so far apart that every α is small")
+
+
 def margins(X: Array, y: Array, w: Array, b: float) -> Array:
     return y * (X @ w + b)
 
@@ -53,8 +63,12 @@ lagrangian = Exercise(
         example(*THREE, np.array([2.0, 0]), -5.0, np.array([1.0, 3, 0.5]), note=WORKED),
         example(*THREE, np.array([0.5, 0.5]), -1.5, np.array([0.2, 0.4, 0.1])),
         *(with_plane(seed, n, d) for seed, n, d in [(1, 6, 2), (2, 4, 4), (3, 7, 3)]),
+        spread_out(example(*THREE, np.array([2.0, 0]), -5.0, np.array([0.6, 0.2, 0.4]))),
     ],
-    hidden=[with_plane(*each) for each in [(101, 9, 2), (102, 5, 5), (103, 12, 3), (104, 6, 1)]],
+    hidden=[
+        *(with_plane(*each) for each in [(101, 9, 2), (102, 5, 5), (103, 12, 3), (104, 6, 1)]),
+        spread_out(with_plane(130, 6, 3)),
+    ],
     hints=[
         "There are two parts: the primal objective, and a bill with one line for each point.",
         "Work out all n functional margins as one array. A point's line on the bill is its α times "
@@ -101,6 +115,11 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
     return w @ w / 2 - np.sum(alpha * margins(X, y, w, b) - 1)
 
 
+@lagrangian.mistake("one_misplaced")
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    return w @ w / 2 + 1 - alpha @ margins(X, y, w, b)
+
+
 @lagrangian.mistake(
     "hinge",
     "It charges for shortfalls but gives no refund for room to spare, as the hinge loss does. Is "
@@ -135,14 +154,24 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
     return w @ w / 2 + alpha * (1 - margins(X, y, w, b))
 
 
+@lagrangian.mistake("small_alpha_dropped", SMALL_ALPHA)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    return w @ w / 2 + (alpha * (alpha > 1e-3)) @ (1 - margins(X, y, w, b))
+
+
 dual_objective = Exercise(
     "dual_objective",
     judge=Close(),
     visible=[
         example(*THREE, np.array([0.25, 0.25, 0]), note=WORKED),
         *(with_alpha(seed, n, d) for seed, n, d in [(4, 6, 2), (5, 5, 5), (6, 8, 3)]),
+        spread_out(example(*THREE, np.array([0.6, 0.2, 0.4]))),
+        example(*THREE, np.array([2.0, 0.5, 1.5])),
     ],
-    hidden=[with_alpha(*each) for each in [(105, 9, 2), (106, 6, 6), (107, 14, 4), (108, 7, 1)]],
+    hidden=[
+        *(with_alpha(*each) for each in [(105, 9, 2), (106, 6, 6), (107, 14, 4), (108, 7, 1)]),
+        spread_out(with_alpha(131, 6, 3)),
+    ],
     hints=[
         "The form with the norm is the easier one to code: it needs no double sum.",
         "First build the vector Σ αᵢyᵢxᵢ, which has d entries. Then you need its squared length, "
@@ -223,15 +252,53 @@ def _(X: Array, y: Array, alpha: Array) -> Any:
     return -squared(X.T @ (alpha * y)) / 2
 
 
+@dual_objective.mistake("small_alpha_dropped", SMALL_ALPHA)
+def _(X: Array, y: Array, alpha: Array) -> Any:
+    alpha = alpha * (alpha > 1e-3)
+    return alpha.sum() - squared(X.T @ (alpha * y)) / 2
+
+
+@dual_objective.mistake(
+    "never_negative",
+    "It is right except where D is negative. Can poor prices give a floor below 0?",
+)
+def _(X: Array, y: Array, alpha: Array) -> Any:
+    return abs(alpha.sum() - squared(X.T @ (alpha * y)) / 2)
+
+
+@dual_objective.mistake("never_negative")
+def _(X: Array, y: Array, alpha: Array) -> Any:
+    return max(0, alpha.sum() - squared(X.T @ (alpha * y)) / 2)
+
+
+@dual_objective.mistake(
+    "pairs_once",
+    "Its double sum counts each pair of different points once. Do i and j each run over all the "
+    "points?",
+)
+def _(X: Array, y: Array, alpha: Array) -> Any:
+    pulls = X.T * (alpha * y)
+    return alpha.sum() - np.triu(pulls.T @ pulls).sum() / 2
+
+
+@dual_objective.mistake("pairs_once")
+def _(X: Array, y: Array, alpha: Array) -> Any:
+    pulls = X.T * (alpha * y)
+    return alpha.sum() - np.triu(pulls.T @ pulls, 1).sum() / 2
+
+
 weights_from_dual = Exercise(
     "weights_from_dual",
     judge=Close(),
     visible=[
         example(*THREE, np.array([0.5, 0.5, 0]), note=WORKED),
         *(with_alpha(seed, n, d) for seed, n, d in [(7, 6, 2), (8, 5, 5), (9, 8, 3)]),
-        example(1000 * THREE[0], THREE[1], np.array([6e-4, 2e-4, 4e-4]), note=FAR_APART),
+        spread_out(example(*THREE, np.array([0.6, 0.2, 0.4]))),
     ],
-    hidden=[with_alpha(*each) for each in [(109, 9, 2), (110, 6, 6), (111, 14, 4), (112, 7, 1)]],
+    hidden=[
+        *(with_alpha(*each) for each in [(109, 9, 2), (110, 6, 6), (111, 14, 4), (112, 7, 1)]),
+        spread_out(with_alpha(132, 6, 3)),
+    ],
     hints=[
         "Look at the equation that came from setting the gradient in w to zero.",
         "Each row of `X` gets one signed coefficient. Adding up the rows with those coefficients "
@@ -257,11 +324,7 @@ def _(X: Array, y: Array, alpha: Array) -> Any:
     return (y * (alpha > 0)) @ X
 
 
-@weights_from_dual.mistake(
-    "small_alpha_dropped",
-    "It leaves out the points whose α is below a fixed size. When the coordinates are large, "
-    "every α is small. Does the sum need a threshold at all?",
-)
+@weights_from_dual.mistake("small_alpha_dropped", SMALL_ALPHA)
 def _(X: Array, y: Array, alpha: Array) -> Any:
     return (alpha * y * (alpha > 1e-3)) @ X
 
@@ -305,6 +368,13 @@ def too_cautious(seed: int, n: int, d: int) -> Example:
     return example(X, y, np.round(3 * fit.w, 2), round(3 * fit.b, 2), prices(seed, n, low=0.3))
 
 
+def nearly_optimal(error: float) -> Example:
+    """No condition quite holds, as when a solver stops early."""
+    w, alpha = np.array([1 + error, 0]), np.array([0.5 + error, 0.5, -error])
+    note = "a nearly optimal solution, whose residuals are small but not 0"
+    return example(*THREE, w, -2 - 5 * error, alpha, note=note)
+
+
 kkt_residuals = Exercise(
     "kkt_residuals",
     judge=Close(names=("stationarity", "balance", "primal", "dual", "slackness")),
@@ -313,11 +383,14 @@ kkt_residuals = Exercise(
         example(*THREE, np.array([1.0, 0]), -2.0, np.array([0.5, 0.5, 0]), note="the optimum"),
         too_cautious(10, 6, 2),
         *(with_plane(*each, low=-0.9) for each in [(11, 7, 2), (12, 4, 4), (13, 9, 3), (14, 8, 3)]),
+        example(*THREE, np.array([1.0, 0]), -2.5, np.array([0.5, 0.25, -2])),
+        nearly_optimal(1e-5),
     ],
     hidden=[
         too_cautious(113, 10, 3),
         example(*FOUR_POINTS, np.array([0.6, 0.8]), -2.4, np.array([0.5, 0, 0.5, 0])),
         *(with_plane(*each, low=-0.9) for each in [(114, 9, 2), (115, 5, 5), (116, 12, 4)]),
+        nearly_optimal(2e-5),
     ],
     hints=[
         "Compute the array of functional margins once. Two of the five numbers use it.",
@@ -468,6 +541,15 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
     return residuals(X, y, w, b, alpha, slackness=np.abs(alpha * margins(X, y, w, b)).max())
 
 
+@kkt_residuals.mistake(
+    "signed_alpha",
+    "Your `slackness` misses the points whose α is negative. Is the absolute value taken of the "
+    "whole product?",
+)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    return residuals(X, y, w, b, alpha, slackness=np.max(alpha * abs(1 - margins(X, y, w, b))))
+
+
 dual_svm = Exercise(
     "dual_svm",
     judge=Multipliers(),
@@ -484,7 +566,7 @@ dual_svm = Exercise(
         example(*RECTANGLE, np.inf, part="hard"),
         example(*separable(17, 9, 3, gap=0.6), np.inf, part="hard"),
         example(THREE[0] / 50, THREE[1], np.inf, part="hard"),
-        example(THREE[0] * 20, THREE[1], np.inf, part="hard", note=FAR_APART),
+        example(THREE[0] * 30, THREE[1], np.inf, part="hard", note=FAR_APART),
     ],
     hidden=[
         example(*overlapping(117, 16), 0.2, part="soft"),
@@ -493,6 +575,7 @@ dual_svm = Exercise(
         example(*separable(120, 12), np.inf, part="hard"),
         example(*separable(121, 10, 4), np.inf, part="hard"),
         example(FOUR_POINTS[0] / 3, FOUR_POINTS[1], np.inf, part="hard"),
+        example(FOUR_POINTS[0] * 25, FOUR_POINTS[1], np.inf, part="hard"),
     ],
     hints=[
         "There is one variable, a vector with an entry for each point. Neither w nor b is a "

@@ -210,8 +210,12 @@ split_scale = Exercise(
     visible=[
         example(np.array([0.4, 0.3, 0.1]), note="the example"),
         *(some_alpha(*each) for each in [(4, 5, 7), (5, 8, 0.9), (6, 6, 13)]),
+        example(np.array([0.4, 0.39995, 5e-5]), note="prices of which one is small, but not 0"),
     ],
-    hidden=[some_alpha(*each) for each in [(104, 4, 5), (105, 12, 0.7), (106, 20, 30)]],
+    hidden=[
+        *(some_alpha(*each) for each in [(104, 4, 5), (105, 12, 0.7), (106, 20, 30)]),
+        example(np.array([0.29996, 4e-5, 0.1, 0.2])),
+    ],
     hints=[
         "Add up both sides of α = r·ᾱ. What must the entries of ᾱ add up to?",
         "That gives r from the total of α. Then undo the multiplication by r.",
@@ -291,8 +295,12 @@ best_scale = Exercise(
     visible=[
         example(*TRIANGLE, np.array([1.0, 1, 0]), note="the triangle of the example"),
         *(with_weights(*each) for each in [(7, 6, 2), (8, 5, 5), (9, 8, 3)]),
+        example(TRIANGLE[0] / 20, TRIANGLE[1], np.array([1.0, 1, 0]), note="a very short bridge"),
     ],
-    hidden=[with_weights(*each) for each in [(107, 9, 2), (108, 6, 6), (109, 14, 4), (110, 5, 1)]],
+    hidden=[
+        *(with_weights(*each) for each in [(107, 9, 2), (108, 6, 6), (109, 14, 4), (110, 5, 1)]),
+        example(TRIANGLE[0] / 19, TRIANGLE[1], np.array([1.0, 0.1, 0.9])),
+    ],
     hints=[
         "With the weights fixed, the dual is a parabola in r. Where is its slope 0?",
         "You need δ², the squared length of the vector Σ ᾱᵢyᵢxᵢ.",
@@ -364,6 +372,14 @@ def _(X: Array, y: Array, alpha_bar: Array) -> Any:
     return 2 / np.sum(X.T * (alpha_bar * y)) ** 2
 
 
+@best_scale.mistake(
+    "class_means",
+    "It uses the bridge between the means of the classes. Which weights make p and q?",
+)
+def _(X: Array, y: Array, alpha_bar: Array) -> Any:
+    return 2 / np.sum((X[y > 0].mean(axis=0) - X[y < 0].mean(axis=0)) ** 2)
+
+
 def nearest(X: Array, y: Array, rules: Any, cost: Any = cp.sum_squares) -> Any:
     """The nearest pair, when `rules` lists the constraints on the two classes' weights."""
     u, v = cp.Variable(int(np.sum(y > 0))), cp.Variable(int(np.sum(y < 0)))
@@ -392,6 +408,13 @@ SWAPPED = "The two points are right, but the negative one comes first. Which ord
 CLASS_MEANS = "It returns the mean of each class. Are equal weights the only ones allowed?"
 OTHER_NORM = "It finds the nearest pair in the ℓ₁ norm. Which norm measures the margin?"
 
+
+def long_edge(end: float) -> Example:
+    """The bridge lands near one end of a long edge, so the other end has a weight below 0.01."""
+    X = np.array([[0, 1], [-0.4, -1], [end, -1]])
+    return example(X, TRIANGLE[1], note="a triangle with one long edge")
+
+
 nearest_hull_points = Exercise(
     "nearest_hull_points",
     judge=NearestPoints(),
@@ -402,10 +425,12 @@ nearest_hull_points = Exercise(
         example(*separable(12, 7, 4)),
         example(*FACING),
         example(*NINE_POINTS, note="nine points whose hulls overlap"),
+        long_edge(60),
     ],
     hidden=[
         *(example(*separable(*each)) for each in [(111, 14), (112, 16, 3), (113, 6, 6), (114, 9)]),
         example(*overlapping(115, 12)),
+        long_edge(50),
     ],
     hints=[
         "Split `X` into its two classes. The variables are weights, one vector for each class.",
@@ -482,6 +507,33 @@ def _(X: Array, y: Array) -> Any:
 def _(X: Array, y: Array) -> Any:
     p, q = nearest(X * y[:, None], y, capped(1))
     return p, -q
+
+
+@nearest_hull_points.mistake(
+    "small_weights_dropped",
+    "It leaves out the points whose weight is small. A distant point can move a blend a long way "
+    "with a small weight. Can you use the solver's weights as they are?",
+)
+def _(X: Array, y: Array) -> Any:
+    shares = cp.Variable(len(y), nonneg=True)
+    bridge = cp.sum_squares(cp.multiply(shares, y) @ X)
+    cp.Problem(cp.Minimize(bridge), [y @ shares == 0, cp.sum(shares) == 2]).solve(cp.CLARABEL)
+    weights = np.asarray(shares.value)
+    return [np.average(X, axis=0, weights=weights * (weights > 0.01) * (y == k)) for k in (1, -1)]
+
+
+@nearest_hull_points.mistake(
+    "class_by_position",
+    "It takes the class of the first row to be the positive one, or the negative one. What says "
+    "which class a row is in?",
+)
+def _(X: Array, y: Array) -> Any:
+    return nearest(X, y * y[0], capped(1))
+
+
+@nearest_hull_points.mistake("class_by_position")
+def _(X: Array, y: Array) -> Any:
+    return nearest(X, -y * y[0], capped(1))
 
 
 def ends(seed: int, d: int) -> Example:
@@ -580,6 +632,28 @@ def _(p: Array, q: Array) -> Any:
 )
 def _(p: Array, q: Array) -> Any:
     return normal(p, q), through_middle(p - q, p, q)[1]
+
+
+@bisector.mistake(
+    "edges_swapped",
+    "Your w is right, but your b gives p a score of −1, or q a score of +1. Which is the positive"
+    " one?",
+)
+def _(p: Array, q: Array) -> Any:
+    return normal(p, q), -1 - normal(p, q) @ p
+
+
+@bisector.mistake("edges_swapped")
+def _(p: Array, q: Array) -> Any:
+    return normal(p, q), 1 - normal(p, q) @ q
+
+
+@bisector.mistake(
+    "signs_lost",
+    "No entry of your w is ever negative. Which way does the vector from q to p point?",
+)
+def _(p: Array, q: Array) -> Any:
+    return through_middle(np.abs(normal(p, q)), p, q)
 
 
 ON_A_LINE = np.array([[0.0], [1], [4], [3], [6], [7]]), np.array([-1.0, -1, -1, 1, 1, 1])
@@ -686,3 +760,15 @@ def _(X: Array, y: Array, cap: float) -> Any:
 @reduced_hull_points.mistake("other_norm", OTHER_NORM)
 def _(X: Array, y: Array, cap: float) -> Any:
     return nearest(X, y, capped(cap), cp.norm1)
+
+
+@reduced_hull_points.mistake(
+    "cap_rounded", "It replaces the cap by 1/k for a whole number k. Must the cap be of that form?"
+)
+def _(X: Array, y: Array, cap: float) -> Any:
+    return nearest(X, y, capped(1 / int(1 / cap)))
+
+
+@reduced_hull_points.mistake("cap_rounded")
+def _(X: Array, y: Array, cap: float) -> Any:
+    return nearest(X, y, capped(1 / round(1 / cap)))

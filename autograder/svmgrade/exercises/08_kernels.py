@@ -134,8 +134,13 @@ polynomial_kernel = Exercise(
     visible=[
         example(PAIR, TRIO, 2, note="the example's points"),
         *(two_sets(*each) for each in [(5, 4, 4, 2, 3), (6, 3, 3, 3, 2), (7, 5, 2, 4, 4)]),
+        example(PAIR, -TRIO, 3),
+        example(PAIR[:1], -TRIO, 1),
     ],
-    hidden=[two_sets(*each) for each in [(106, 6, 9, 2, 5), (107, 4, 4, 4, 3), (108, 1, 7, 3, 2)]],
+    hidden=[
+        *(two_sets(*each) for each in [(106, 6, 9, 2, 5), (107, 4, 4, 4, 3), (108, 1, 7, 3, 2)]),
+        example(TRIO, -PAIR, 1),
+    ],
     hints=[
         "One matrix product gives the dot product of every row of `A` with every row of `B`.",
         "After that, everything happens entry by entry.",
@@ -204,6 +209,28 @@ def _(A: Array, B: Array, degree: int) -> Any:
     return (1 + A @ B.T / A.shape[1]) ** degree
 
 
+@polynomial_kernel.mistake(
+    "never_negative",
+    "It is right except where 1 + a·b is negative. May a kernel have a negative value?",
+)
+def _(A: Array, B: Array, degree: int) -> Any:
+    return np.abs(1 + A @ B.T) ** degree
+
+
+@polynomial_kernel.mistake("never_negative")
+def _(A: Array, B: Array, degree: int) -> Any:
+    return np.maximum(0, 1 + A @ B.T) ** degree
+
+
+@polynomial_kernel.mistake(
+    "squared_repeatedly",
+    "It squares again and again, which gives the powers 2, 4, 8. What should each round multiply "
+    "by?",
+)
+def _(A: Array, B: Array, degree: int) -> Any:
+    return (1 + A @ B.T) ** 2 ** (degree - 1)
+
+
 def squared_distances(A: Array, B: Array) -> Array:
     return np.sum((A[:, None] - B) ** 2, axis=2)
 
@@ -229,12 +256,16 @@ kernel_dual_svm = Exercise(
         gram(9, 10, 2, "quadratic", 0.7),
         gram(10, 9, 3, "linear", 0.8),
         gram(11, 12, 3, "rbf", 0.6),
+        example(2500 * GRAM, LABELS, 1.0, note="a Gram matrix so large that every α is small"),
+        example(GRAM / 50, LABELS, 500.0, note="a Gram matrix so small that every α is large"),
     ],
     hidden=[
         gram(109, 16, 2, "rbf", 1.5),
         gram(110, 14, 2, "quadratic", 0.5),
         gram(111, 12, 4, "linear", 0.4),
         gram(112, 20, 4, "rbf", 0.9),
+        example(2200 * GRAM, -LABELS, 0.5),
+        example(GRAM / 40, -LABELS, 300.0),
     ],
     hints=[
         "Start from your `dual_svm` of lesson 6. The variable and the constraints do not change.",
@@ -330,11 +361,51 @@ def _(K: Array, y: Array, C: float) -> Any:
     return solve(K, y, C) * y
 
 
+@kernel_dual_svm.mistake(
+    "rounded",
+    "It rounds α, or sets its small entries to 0. When the kernel's values are large, every α is "
+    "small. Can you return the solver's values as they are?",
+)
+def _(K: Array, y: Array, C: float) -> Any:
+    return solve(K, y, C).round(3)
+
+
+@kernel_dual_svm.mistake("rounded")
+def _(K: Array, y: Array, C: float) -> Any:
+    alpha = solve(K, y, C)
+    return alpha * (alpha > 1e-3)
+
+
+@kernel_dual_svm.mistake(
+    "diagonal_raised",
+    "It adds so much to the diagonal of `K` that it solves another problem. How else can you get "
+    "cvxpy to accept a Gram matrix?",
+)
+def _(K: Array, y: Array, C: float) -> Any:
+    return solve(K + 0.01 * np.eye(len(y)), y, C)
+
+
+@kernel_dual_svm.mistake(
+    "factor_transposed",
+    "It uses a Cholesky factor of `K` the wrong way round. If K = LLᵀ, is vᵀKv the squared length"
+    " of Lv, or of Lᵀv?",
+)
+def _(K: Array, y: Array, C: float) -> Any:
+    factor = np.linalg.cholesky(K + 1e-6 * np.eye(len(y)))
+    return solve(factor.T @ factor, y, C)
+
+
 def to_score(seed: int, m: int, n: int, b: float) -> Example:
     X, y = overlapping(seed, n)
     alpha = np.round(np.random.default_rng([seed, 8]).uniform(-0.5, 2, n), 1).clip(0)
     alpha = alpha * np.where(y > 0, alpha[y < 0].sum(), alpha[y > 0].sum()) / 2
     return example(np.exp(-0.2 * squared_distances(points(seed + 50, m), X)), y, alpha, b)
+
+
+def magnified(case: Example) -> Example:
+    """The same scores, from a kernel with large values, as a polynomial of high degree has."""
+    K_new, y, alpha, b = case.args
+    return example(1e6 * K_new, y, alpha / 1e6, b, note="a kernel so large that every α is small")
 
 
 kernel_scores = Exercise(
@@ -349,8 +420,12 @@ kernel_scores = Exercise(
             note="the example's two new points",
         ),
         *(to_score(*each) for each in [(12, 6, 6, 0.7), (13, 3, 8, -1.4), (14, 9, 7, 2.2)]),
+        magnified(to_score(18, 3, 6, 0.9)),
     ],
-    hidden=[to_score(*each) for each in [(113, 12, 9, -0.6), (114, 8, 8, 1.8), (115, 1, 10, 0.4)]],
+    hidden=[
+        *(to_score(*each) for each in [(113, 12, 9, -0.6), (114, 8, 8, 1.8), (115, 1, 10, 0.4)]),
+        magnified(to_score(119, 4, 7, -1.2)),
+    ],
     hints=[
         "Each training point has one signed coefficient, which is the same for every new point.",
         "Row i of `K_new` belongs to new point i. Its score is a dot product with those "
@@ -420,6 +495,14 @@ def _(K_new: Array, y: Array, alpha: Array, b: float) -> Any:
 )
 def _(K_new: Array, y: Array, alpha: Array, b: float) -> Any:
     return K_new @ alpha * y + b
+
+
+@kernel_scores.mistake(
+    "small_alpha_dropped",
+    "It leaves out the points whose α is below a fixed size. Does the sum need a threshold at all?",
+)
+def _(K_new: Array, y: Array, alpha: Array, b: float) -> Any:
+    return K_new @ (alpha * y * (alpha > 1e-3)) + b
 
 
 rbf_kernel = Exercise(
@@ -519,3 +602,22 @@ def _(A: Array, B: Array, gamma: float) -> Any:
 )
 def _(A: Array, B: Array, gamma: float) -> Any:
     return np.exp(-gamma * squared_distances(A, A))
+
+
+@rbf_kernel.mistake("other_norm", "It measures distance in the ℓ₁ norm. Which norm is ‖·‖?")
+def _(A: Array, B: Array, gamma: float) -> Any:
+    return np.exp(-gamma * np.abs(A[:, None] - B).sum(axis=2) ** 2)
+
+
+@rbf_kernel.mistake("other_norm")
+def _(A: Array, B: Array, gamma: float) -> Any:
+    return np.exp(-gamma * np.abs(A[:, None] - B).sum(axis=2))
+
+
+@rbf_kernel.mistake(
+    "mean_for_sum",
+    "It divides the squared distance by the number of features. Is a squared length a mean or a "
+    "sum?",
+)
+def _(A: Array, B: Array, gamma: float) -> Any:
+    return np.exp(-gamma * squared_distances(A, B) / A.shape[1])

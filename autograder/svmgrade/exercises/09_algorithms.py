@@ -12,7 +12,9 @@ from svmlab.checking.judges.values import Close
 THREE = np.array([[1.0, 1], [3, 1], [4, 3]]), np.array([-1.0, 1, 1])
 GRAM = THREE[0] @ THREE[0].T, THREE[1]
 WORKED = "the three points of the example"
-STEPS = 1000
+CLOSE = "three points so close together that η is small"
+FAR_APART = "three points so far apart that every step is small"
+STEPS = 2000
 
 
 def margins(X: Array, y: Array, w: Array, b: float) -> Array:
@@ -47,6 +49,11 @@ def cornered(seed: int, n: int, d: int, C: float) -> Example:
     return example(X, y, w, b, C, part="corner")
 
 
+def near_corner(shift: float, C: float) -> Example:
+    note = "points whose margins are near 1, but not equal to it"
+    return example(*THREE, np.array([1.0, 0]), shift - 2, C, part="smooth", note=note)
+
+
 hinge_subgradient = Exercise(
     "hinge_subgradient",
     judge=Subgradient(),
@@ -57,10 +64,13 @@ hinge_subgradient = Exercise(
         example(*THREE, np.array([2.0, 0]), -4.0, 2.0, part="smooth"),
         example(*THREE, np.array([1.0, 0]), -2.0, 2.0, part="corner", note=WORKED),
         *(cornered(*each) for each in [(4, 8, 2, 0.5), (5, 9, 4, 3.0)]),
+        near_corner(5e-5, 2.0),
     ],
     hidden=[
         *(smooth(*each) for each in [(101, 12, 2, 0.7), (102, 6, 6, 2.0), (103, 14, 3, 0.2)]),
         *(cornered(*each) for each in [(104, 10, 2, 2.0), (105, 9, 5, 0.25), (106, 12, 3, 4.0)]),
+        near_corner(-4e-5, 0.5),
+        example(*THREE, np.array([3.0, 1]), -7.0, 0.5, part="smooth"),
     ],
     hints=[
         "Only the points that fall short of their edge contribute. Which are they?",
@@ -218,10 +228,53 @@ def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     return slope(X, y, w, m < 1, C)[0], slope(X, y, w, m <= 1, C)[1]
 
 
+@hinge_subgradient.mistake(
+    "corner_widened",
+    "It treats a margin near 1 as if it were exactly 1. Just beside the corner, how many slopes "
+    "has the hinge?",
+)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return slope(X, y, w, margins(X, y, w, b) < 1 - 1e-3, C)
+
+
+@hinge_subgradient.mistake("corner_widened")
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return slope(X, y, w, margins(X, y, w, b) < 1 + 1e-3, C)
+
+
+@hinge_subgradient.mistake(
+    "only_inside_band",
+    "It leaves out points that lie far on the wrong side. Does the hinge ever level off on that "
+    "side?",
+)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return slope(X, y, w, abs(margins(X, y, w, b)) < 1, C)
+
+
+@hinge_subgradient.mistake("only_inside_band")
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return slope(X, y, w, abs(margins(X, y, w, b) - 0.5) < 0.5, C)
+
+
+@hinge_subgradient.mistake(
+    "zero_without_loss",
+    "It gives 0 when no point has a loss. Which term of the objective is still there?",
+)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    theta = margins(X, y, w, b) < 1
+    return slope(X, y, w * theta.any(), theta, C)
+
+
 def walk(seed: int, n: int, d: int, C: float, steps: int, part: str) -> Example:
     order = np.random.default_rng([seed, 10]).integers(0, n, steps)
     X, y = overlapping(seed, n, d)
     return example(np.round(X - 0.8 * X.mean(axis=0), 2), y, C, order, part=part)
+
+
+def easy_walk(C: float, passes: int) -> Example:
+    """A run in which every margin is soon above 1, though w has yet to settle."""
+    X = np.array([[-2.1, -0.9], [1.3, 1.1], [2.9, 0.7]])
+    return example(X, THREE[1], C, np.tile([2, 0, 1], passes), part="long")
 
 
 pegasos = Exercise(
@@ -233,10 +286,12 @@ pegasos = Exercise(
         *(walk(*each, "short") for each in [(1, 6, 2, 0.3, 5), (2, 5, 5, 0.6, 4)]),
         *(walk(*each, "long") for each in [(3, 8, 2, 0.4, 40), (6, 10, 3, 2.0, 60)]),
         walk(5, 9, 3, 0.07, 30, "long"),
+        easy_walk(0.7, 6),
     ],
     hidden=[
         *(walk(*each, "short") for each in [(101, 9, 2, 0.2, 6), (102, 6, 6, 0.7, 5)]),
         *(walk(*each, "long") for each in [(103, 12, 2, 0.3, 90), (104, 15, 4, 0.05, 120)]),
+        easy_walk(1.1, 9),
     ],
     hints=[
         "Two things change from step to step: the count t, from 1, and the row i, from `order`.",
@@ -250,7 +305,7 @@ def descend(X: Array, y: Array, C: float, order: Array, slip: str = "", first: i
     """Pegasos, with one slip."""
     w, seen = np.zeros(X.shape[1]), []
     for count, i in enumerate(order, first):
-        t = {"row": i + 1, "fixed": 1}.get(slip, count)
+        t = {"row": i + 1, "fixed": 1, "passes": (count - 1) % len(y) + 1}.get(slip, count)
         shrunk = (1 - 1 / t) * w
         margin = {"late": y[i] * shrunk @ X[i], "score": w @ X[i]}.get(slip, y[i] * w @ X[i])
         short = {"errors": margin <= 0, "all": True, "flipped": margin >= 1}.get(slip, margin < 1)
@@ -259,6 +314,10 @@ def descend(X: Array, y: Array, C: float, order: Array, slip: str = "", first: i
         if short:
             label = 1 if slip == "unsigned" else y[i]
             w = w + len(y) * C / (1 if slip == "undivided" else t) * label * X[i]
+        if slip == "projected":
+            w = w / max(1, np.linalg.norm(w) / np.sqrt(len(y) * C))
+        if slip == "content" and margins(X, y, w, 0).min() >= 1:
+            break
         seen.append(w)
     return np.mean(seen, axis=0) if slip == "mean" else w
 
@@ -270,9 +329,14 @@ def _(X: Array, y: Array, C: float, order: Array) -> Any:
     return descend(X, y, C / len(y), order)
 
 
-@pegasos.mistake("steps_for_n", "It takes n to be the length of `order`. What does n count?")
+@pegasos.mistake("steps_for_n", "It takes n from `order`. What does n count?")
 def _(X: Array, y: Array, C: float, order: Array) -> Any:
     return descend(X, y, C * len(order) / len(y), order)
+
+
+@pegasos.mistake("steps_for_n")
+def _(X: Array, y: Array, C: float, order: Array) -> Any:
+    return descend(X, y, C * len(set(order)) / len(y), order)
 
 
 @pegasos.mistake("features_for_n", "It takes n to be the number of features. What does n count?")
@@ -428,6 +492,29 @@ def _(X: Array, y: Array, C: float, order: Array) -> Any:
     return descend(X, y, C, order, "mean")
 
 
+@pegasos.mistake("count_restarts", "Its t goes back to 1 after every n steps. What does t count?")
+def _(X: Array, y: Array, C: float, order: Array) -> Any:
+    return descend(X, y, C, order, "passes")
+
+
+@pegasos.mistake(
+    "projected",
+    "It scales w back into a ball, which is an optional step in the paper. Does our update have "
+    "that step?",
+)
+def _(X: Array, y: Array, C: float, order: Array) -> Any:
+    return descend(X, y, C, order, "projected")
+
+
+@pegasos.mistake(
+    "stops_early",
+    "It stops once no margin is below 1. Is the widest band reached by then? How many steps does "
+    "the statement ask for?",
+)
+def _(X: Array, y: Array, C: float, order: Array) -> Any:
+    return descend(X, y, C, order, "content")
+
+
 def state(seed: int, n: int, d: int, C: float, rbf: bool = False) -> tuple[Any, ...]:
     """(K, y, alpha, C) part of the way through a run."""
     X, y = overlapping(seed, n, d)
@@ -442,6 +529,7 @@ def step(K: Array, y: Array, alpha: Array, C: float, i: int, j: int, slip: str =
     eta = K[i, i] + K[j, j] + cross * K[i, j]
     if slip == "flat" and eta < 1e-9:
         return alpha.copy()
+    eta = {"floor": max(eta, 1e-3), "unit": eta if eta > 1e-9 else 1}.get(slip, eta)
     s = {"back": -1, "half": 0.5}.get(slip, 1) * (t[i] - t[j]) / max(eta, 1e-12)
     cap = np.inf if slip == "uncapped" else C
     low, high = np.minimum(0, cap * y), np.maximum(0, cap * y)
@@ -497,11 +585,17 @@ smo_step = Exercise(
         example(*GRAM, np.zeros(3), 0.2, 1, 0, part="clipped", note=WORKED),
         *pairs(1, 9, 2, 2.0),
         twins(2, 2.0, 1, 0),
+        twins(2, 12.0, 1, 0),
+        example(GRAM[0] / 1e5, GRAM[1], np.zeros(3), 4e4, 1, 0, part="clipped", note=CLOSE),
+        example(GRAM[0] * 1e5, GRAM[1], np.zeros(3), 2.0, 1, 0, part="inside", note=FAR_APART),
     ],
     hidden=[
         *pairs(101, 10, 3, 1.5),
         *pairs(102, 10, 2, 3.0, rbf=True),
         twins(3, 0.5, 0, 1),
+        twins(1, 20.0, 0, 1),
+        example(GRAM[0] / 1e5, GRAM[1], np.zeros(3), 1e4, 2, 0, part="clipped"),
+        example(GRAM[0] * 3e4, GRAM[1], np.zeros(3), 1.0, 2, 0, part="inside"),
     ],
     hints=[
         "Work with the signed prices v = αy. Then row i goes up by s and row j goes down by s, "
@@ -667,6 +761,20 @@ def _(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Any:
     return step(K, y, alpha, C, i, j)[[i, j]]
 
 
+@smo_step.mistake(
+    "eta_not_tiny",
+    "What it puts in the place of a small η is too large, so the step falls short. How small must"
+    " that number be for the step to reach the end of any interval?",
+)
+def _(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Any:
+    return step(K, y, alpha, C, i, j, "floor")
+
+
+@smo_step.mistake("eta_not_tiny")
+def _(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Any:
+    return step(K, y, alpha, C, i, j, "unit")
+
+
 def stuck(seed: int, n: int, d: int, C: float) -> Example:
     """Half-way through a run: the prices lie on the points nearest to the other class."""
     X, y = separable(seed, n, d)
@@ -678,6 +786,11 @@ def stuck(seed: int, n: int, d: int, C: float) -> Example:
     return example(gram(X), y, alpha, C)
 
 
+def small_prices(seed: int, n: int, d: int) -> Example:
+    K, y, alpha, C = state(seed, n, d, 0.5)
+    return example(1024 * K, y, alpha / 1024, C / 1024, note="prices that are all small")
+
+
 worst_pair = Exercise(
     "worst_pair",
     judge=Close(names=("i", "j")),
@@ -685,10 +798,12 @@ worst_pair = Exercise(
         example(*GRAM, np.array([0.25, 0, 0.25]), 2.0, note=WORKED),
         *(stuck(*each) for each in [(1, 8, 2, 0.5), (2, 8, 3, 0.04), (3, 9, 2, 0.2)]),
         *(example(*state(seed, 8, 2 + seed % 2, 0.5, seed % 3 == 0)) for seed in range(1, 10)),
+        small_prices(1, 8, 3),
     ],
     hidden=[
         *(stuck(*each) for each in [(101, 12, 2, 0.4), (102, 10, 4, 0.08)]),
         *(example(*state(seed, 10, 3, 2.0, seed % 2 == 0)) for seed in range(101, 109)),
+        small_prices(109, 10, 2),
     ],
     hints=[
         "Which rows can rise, and which can fall? A free row can do both.",
@@ -702,7 +817,8 @@ def choose(K: Array, y: Array, alpha: Array, C: float, slip: str = "") -> Any:
     """The most violating pair, with one slip."""
     scores = K @ (alpha if slip == "unsigned" else alpha * y)
     t = {"scores": -scores, "errors": scores - y}.get(slip, y - scores)
-    room, some, every = alpha < C, alpha > 0, np.ones(len(y), dtype=bool)
+    near = 1e-3 if slip == "tolerance" else 0
+    room, some, every = alpha < C - near, alpha > near, np.ones(len(y), dtype=bool)
     floors, ceilings = np.where(y > 0, room, some), np.where(y > 0, some, room)
     floors, ceilings = {
         "every": (every, every),
@@ -815,10 +931,41 @@ def _(K: Array, y: Array, alpha: Array, C: float) -> Any:
     return choose(K, y, alpha, C)[::-1]
 
 
+@worst_pair.mistake(
+    "fixed_tolerance",
+    "Here every α is small, and your tolerance swallows them all. Does this exercise need a "
+    "tolerance?",
+)
+def _(K: Array, y: Array, alpha: Array, C: float) -> Any:
+    return choose(K, y, alpha, C, "tolerance")
+
+
+@worst_pair.mistake(
+    "opposite_labels",
+    "It takes j from the class that i is not in. May the two rows have the same label?",
+)
+def _(K: Array, y: Array, alpha: Array, C: float) -> Any:
+    i, t = choose(K, y, alpha, C)[0], y - K @ (alpha * y)
+    ceilings = np.where(y > 0, alpha > 0, alpha < C)
+    return i, np.where(ceilings & (y != y[i]), t, np.inf).argmin()
+
+
 def run(seed: int, n: int, d: int, part: str, steps: int = STEPS, rbf: bool = False) -> Example:
     X, y = separable(seed, n, d) if part == "roomy" else overlapping(seed, n, d)
     C = 8.0 if part == "roomy" else 0.75 if rbf else 0.25
     return example(gram(X, rbf), y, C, 1e-4, steps, part=part)
+
+
+def long_run(seed: int) -> Example:
+    """A run that is still far from the optimum after 100 steps, and near it after 400."""
+    X, y = overlapping(seed, 10, 3)
+    note = "a problem that takes some hundreds of steps"
+    return example(gram(X), y, 4.0, 1e-4, STEPS, part="capped", note=note)
+
+
+def twin_run(x: float, C: float) -> Example:
+    K, y, *_ = twins(x, C, 1, 0).args
+    return example(K, y, C, 1e-4, STEPS, part="capped", note="data with one point in both classes")
 
 
 smo = Exercise(
@@ -836,6 +983,9 @@ smo = Exercise(
         run(4, 9, 2, "capped"),
         run(5, 10, 3, "capped", rbf=True),
         run(6, 8, 2, "capped", steps=1, rbf=True),
+        example(GRAM[0] * 1e5, GRAM[1], 2.0, 1e-4, STEPS, part="roomy", note=FAR_APART),
+        twin_run(2, 2.0),
+        long_run(14),
     ],
     hidden=[
         run(101, 12, 3, "roomy"),
@@ -846,6 +996,9 @@ smo = Exercise(
         run(105, 12, 4, "capped"),
         run(106, 16, 2, "capped", rbf=True),
         run(107, 10, 2, "capped", steps=1, rbf=True),
+        example(GRAM[0] * 3e4, GRAM[1], 1.0, 1e-4, STEPS, part="roomy"),
+        twin_run(3, 0.5),
+        long_run(113),
     ],
     hints=[
         "You have written both halves already. What is left is a loop, and a reason to leave it.",
@@ -860,11 +1013,12 @@ def climb(
 ) -> Any:
     """SMO, with a slip in its choice of pair or in its step."""
     alpha = np.zeros(len(y))
-    for _ in range(min(steps, 150)):
+    for _ in range(min(steps, 500)):
         i, j = choose(K, y, alpha, C, pair)
         t = y - K @ (alpha * y)
         before, alpha = alpha, step(K, y, alpha, C, i, j, move)
-        if t[i] - t[j] <= tol or np.array_equal(before, alpha):
+        progress = np.abs(alpha - before).max() if move == "change" else t[i] - t[j]
+        if progress <= tol or np.array_equal(before, alpha):
             return before
     return alpha
 
@@ -970,6 +1124,31 @@ def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
 @smo.mistake("eta_cross_term")
 def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
     return climb(K, y, C, tol, max_steps, move="plus")
+
+
+@smo.mistake(
+    "stops_on_small_step",
+    "It stops when α hardly changes. Far from the optimum a step can still be small. Which number"
+    " should be compared with `tol`?",
+)
+def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
+    return climb(K, y, C, tol, max_steps, move="change")
+
+
+@smo.mistake(
+    "skips_flat_pair",
+    "It gets stuck on a pair with η = 0. The gain is then a sloping line: where in the allowed "
+    "interval is that highest?",
+)
+def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
+    return climb(K, y, C, tol, max_steps, move="flat")
+
+
+@smo.mistake(
+    "own_limit", "It gives up after a fixed number of steps. What alone should limit your loop?"
+)
+def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
+    return climb(K, y, C, tol, min(max_steps, 100))
 
 
 def both_sides(seed: int, n: int, d: int, C: float) -> Example:
@@ -1142,3 +1321,31 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
 def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
     size, slack, implied = terms(X, y, w, b, alpha)
     return (size + C * slack.sum() - alpha.sum() + implied) / (size + C * slack.sum())
+
+
+@duality_gap.mistake(
+    "dual_never_negative",
+    "It is right except where D is negative. Can poor prices give a floor below 0?",
+)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
+    size, slack, implied = terms(X, y, w, b, alpha)
+    return size + C * slack.sum() - abs(alpha.sum() - implied)
+
+
+@duality_gap.mistake(
+    "support_vectors_only",
+    "It charges only for the slack of points with α > 0. Does the primal value depend on α?",
+)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
+    size, slack, implied = terms(X, y, w, b, alpha)
+    return size + C * slack[alpha > 0].sum() - alpha.sum() + implied
+
+
+@duality_gap.mistake(
+    "slack_for_shortfall",
+    "Each point's term has αξ where it should have α(1 − m). Are those the same for a point "
+    "outside the band?",
+)
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
+    slack = terms(X, y, w, b, alpha)[1]
+    return np.sum((w - X.T @ (alpha * y)) ** 2) / 2 + (C - alpha) @ slack

@@ -12,6 +12,7 @@ from svmlab.checking.judges.values import Close, Indices
 from svmlab.checking.judges.variants import Area, Tube, Weighted
 
 WORKED = "the example in the statement"
+TINY = "scores that differ only a little"
 # Labels and scores of five patients.
 FIVE = np.array([-1.0, -1, 1, -1, 1]), np.array([-2.0, -0.5, -0.5, 0.5, 1.5])
 
@@ -31,6 +32,7 @@ stratified_holdout = Exercise(
         shuffled(1, {-1: 12, 1: 4}, 0.25),
         shuffled(2, {-1: 9, 1: 7}, 0.25),
         shuffled(3, {0: 5, 1: 8, 2: 3}, 0.375),
+        shuffled(4, {1: 4, 4: 6, 7: 1}, 0.5),
     ],
     hidden=[
         shuffled(101, {-1: 16, 1: 8}, 0.375),
@@ -69,8 +71,8 @@ def _(y: Array, order: Array, fraction: float) -> Any:
 
 @stratified_holdout.mistake(
     "rounds_down",
-    "It does not round the counts up. What should a class with very few rows still give to the "
-    "test set?",
+    "It does not always round the counts up. How many rows does the statement ask for when the "
+    "share comes to 2.25?",
 )
 def _(y: Array, order: Array, fraction: float) -> Any:
     return heads(by_class(y, order), fraction, np.floor)
@@ -79,6 +81,11 @@ def _(y: Array, order: Array, fraction: float) -> Any:
 @stratified_holdout.mistake("rounds_down")
 def _(y: Array, order: Array, fraction: float) -> Any:
     return heads(by_class(y, order), fraction, np.round)
+
+
+@stratified_holdout.mistake("rounds_down")
+def _(y: Array, order: Array, fraction: float) -> Any:
+    return heads(by_class(y, order), fraction, lambda k: max(1, round(k)))
 
 
 @stratified_holdout.mistake(
@@ -133,12 +140,27 @@ def _(y: Array, order: Array, fraction: float) -> Any:
     return heads([order[y[order] == label] for label in (-1, 1)], fraction)
 
 
+@stratified_holdout.mistake(
+    "labels_from_zero",
+    "It takes the labels to be 0, 1, 2 and so on. Which labels does this `y` hold?",
+)
+def _(y: Array, order: Array, fraction: float) -> Any:
+    labels = np.unique(y) if y.min() < 0 else range(len(set(y)))
+    return heads([order[y[order] == label] for label in labels], fraction)
+
+
 def two_sets(seed: int, n: int, m: int, d: int, part: str = "varied") -> Example:
     units = np.arange(1, d + 1)
     train, test = points(seed, n, d) * units, points(seed + 50, m, d) * units
     if part == "constant":
         train[:, seed % d] = 2.0
     return example(train, test, part=part)
+
+
+def small_units(seed: int) -> Example:
+    """One column is constant, and the others vary only a little."""
+    train, test = two_sets(seed, 4, 2, 3, "constant").args
+    return example(train / 2**16, test / 2**16, part="constant", note="columns of small numbers")
 
 
 standardise_split = Exercise(
@@ -149,10 +171,12 @@ standardise_split = Exercise(
         example(np.array([[1.0, 10], [5, 30]]), np.array([[7.0, 15]]), part="varied", note=WORKED),
         *(two_sets(*each) for each in [(1, 5, 3, 2), (2, 4, 4, 4)]),
         *(two_sets(*each, "constant") for each in [(3, 4, 3, 2), (4, 6, 2, 3)]),
+        small_units(5),
     ],
     hidden=[
         *(two_sets(*each) for each in [(101, 9, 4, 3), (102, 5, 5, 5), (103, 7, 1, 2)]),
         *(two_sets(*each, "constant") for each in [(104, 8, 3, 4), (105, 5, 6, 2)]),
+        small_units(106),
     ],
     hints=[
         "You need one mean and one standard deviation for each column. Which rows may they use?",
@@ -265,6 +289,32 @@ def _(X_train: Array, X_test: Array) -> Any:
     return both(X_train, X_test, X_train.mean(axis=0), scale)
 
 
+@standardise_split.mistake(
+    "small_deviation_replaced",
+    "It divides by 1 in columns that do vary. A column in large units has a small deviation. "
+    "Which deviations alone should be replaced?",
+)
+def _(X_train: Array, X_test: Array) -> Any:
+    return both(X_train, X_test, X_train.mean(axis=0), np.maximum(1, spread(X_train)))
+
+
+@standardise_split.mistake("small_deviation_replaced")
+def _(X_train: Array, X_test: Array) -> Any:
+    return both(
+        X_train, X_test, X_train.mean(axis=0), np.where(spread(X_train) < 1e-3, 1, spread(X_train))
+    )
+
+
+@standardise_split.mistake("small_deviation_replaced")
+def _(X_train: Array, X_test: Array) -> Any:
+    return both(
+        X_train,
+        X_test,
+        X_train.mean(axis=0),
+        X_train.std(axis=0) if X_train.std(axis=0).all() else 1,
+    )
+
+
 def searched(seed: int, rows: int, columns: int, folds: int, tie: bool = False) -> Example:
     """(errors, Cs, gammas). With `tie`, four settings share the best total."""
     rng = np.random.default_rng([seed, 11])
@@ -273,6 +323,15 @@ def searched(seed: int, rows: int, columns: int, folds: int, tie: bool = False) 
         errors[errors.sum(axis=2) <= 2 * folds] += 3
         errors[[1, 1, 2, 2], [1, 2, 0, 1]] = 2
     return example(errors, 10.0 ** np.arange(rows) / 2, 0.25 * 3.0 ** np.arange(columns))
+
+
+def tied(*settings: tuple[int, int]) -> Example:
+    """A table of 3 by 4 settings, in which just these are best."""
+    errors, Cs, gammas = searched(8, 3, 4, 2).args
+    errors = errors + 2
+    for setting in settings:
+        errors[setting] = 1
+    return example(errors, Cs, gammas)
 
 
 best_setting = Exercise(
@@ -288,10 +347,14 @@ best_setting = Exercise(
         *(searched(*each) for each in [(1, 3, 3, 3), (2, 2, 4, 3), (3, 4, 2, 5), (4, 3, 4, 2)]),
         *(searched(*each) for each in [(5, 3, 3, 4), (6, 3, 2, 3)]),
         searched(7, 3, 3, 3, tie=True),
+        tied((0, 3), (1, 0)),
+        example(np.array([[[3.0, 3], [0, 5]]]), np.array([2.0]), np.array([0.1, 0.5])),
     ],
     hidden=[
         *(searched(seed, 2 + seed % 3, 2 + seed % 4, 5) for seed in range(101, 107)),
         searched(107, 4, 3, 5, tie=True),
+        tied((1, 3), (2, 1)),
+        example(np.array([[[4.0, 4, 4]], [[9, 1, 1]]]), np.array([1.0, 10]), np.array([0.5])),
     ],
     hints=[
         "First reduce `errors` to one number for each setting. Along which axis do the folds lie?",
@@ -381,6 +444,25 @@ def _(errors: Array, Cs: Array, gammas: Array) -> Any:
     return Cs[errors.sum(axis=(1, 2)).argmin()], gammas[errors.sum(axis=(0, 2)).argmin()]
 
 
+@best_setting.mistake(
+    "not_the_total",
+    "It compares the settings by their median, their worst fold or a rounded mean. Which number "
+    "does the statement compare?",
+)
+def _(errors: Array, Cs: Array, gammas: Array) -> Any:
+    return lowest(np.median(errors, axis=2), Cs, gammas)
+
+
+@best_setting.mistake("not_the_total")
+def _(errors: Array, Cs: Array, gammas: Array) -> Any:
+    return lowest(errors.max(axis=2), Cs, gammas)
+
+
+@best_setting.mistake("not_the_total")
+def _(errors: Array, Cs: Array, gammas: Array) -> Any:
+    return lowest(np.floor(errors.mean(axis=2)), Cs, gammas)
+
+
 def scored(seed: int, n: int, step: float) -> tuple[Array, Array]:
     """Labels, a third of them +1, and noisy scores that are multiples of `step`."""
     rng = np.random.default_rng([seed, 12])
@@ -402,10 +484,12 @@ detection_rates = Exercise(
         example(*FIVE, 0.5),
         example(*FIVE, -0.5),
         *(cut(*each) for each in [(1, 12, 1), (2, 14, 2), (3, 10, 0)]),
+        example(FIVE[0], FIVE[1] / 1e9, 1e-9, note=TINY),
     ],
     hidden=[
         *(cut(*each) for each in [(101, 20, 1), (102, 26, 3), (103, 17, 0)]),
         example(*scored(104, 30, 0.25), -0.6),
+        example(FIVE[0], FIVE[1] / 1e9, -1e-9),
     ],
     hints=[
         "Make two arrays of truth values: which rows are flagged, and which are really positive.",
@@ -526,6 +610,23 @@ def _(y: Array, scores: Array, threshold: float) -> Any:
     return tuple(100 * rate for rate in rates(y > 0, scores >= threshold))
 
 
+@detection_rates.mistake(
+    "near_threshold",
+    "It flags a score that is a little below the threshold. Does the comparison need rounding, or"
+    " a tolerance?",
+)
+def _(y: Array, scores: Array, threshold: float) -> Any:
+    return rates(y > 0, scores >= threshold - 1e-6)
+
+
+@detection_rates.mistake(
+    "absolute_score",
+    "It flags by the size of a score, whatever its sign. What does a very negative score say?",
+)
+def _(y: Array, scores: Array, threshold: float) -> Any:
+    return rates(y > 0, np.abs(scores) >= threshold)
+
+
 roc_area = Exercise(
     "roc_area",
     judge=Area(),
@@ -537,10 +638,20 @@ roc_area = Exercise(
         example(*FIVE, part="ties", note=WORKED),
         example(np.array([1.0, -1, -1]), np.full(3, 0.5), part="ties"),
         example(*scored(3, 12, 1), part="ties"),
+        example(-FIVE[0], np.array([-2.0, -1, -0.5, 0.5, 1.5]), part="distinct"),
+        example(FIVE[0], np.array([-4.0, -2, 2, 1, 3]) / 1e9, part="distinct", note=TINY),
+        example(
+            FIVE[0],
+            np.array([-1e6, 0.1, 0.3, 0.2, 2e6]),
+            part="distinct",
+            note="very uneven scores",
+        ),
     ],
     hidden=[
         *(example(*scored(seed, 15, 0.01), part="distinct") for seed in (101, 102, 103)),
         *(example(*scored(seed, 20, 1), part="ties") for seed in (104, 105, 106)),
+        example(-FIVE[0], np.array([1.0, -3, 2, 4, 5]) / 1e9, part="distinct"),
+        example(FIVE[0], np.array([3e6, 0.4, 0.1, 0.2, -1e6]), part="distinct"),
     ],
     hints=[
         "You need no curve. Compare the score of every positive with that of every negative.",
@@ -632,6 +743,43 @@ def _(y: Array, scores: Array) -> Any:
 )
 def _(y: Array, scores: Array) -> Any:
     return np.mean((scores >= 0) == (y > 0))
+
+
+@roc_area.mistake(
+    "never_below_half",
+    "It turns an area below ½ into one above. What should scores that rank the classes backwards "
+    "get?",
+)
+def _(y: Array, scores: Array) -> Any:
+    area = wins(y, scores).mean()
+    return max(area, 1 - area)
+
+
+@roc_area.mistake(
+    "near_ties",
+    "It counts scores that are close as tied. Does the order of two scores depend on how far "
+    "apart they are?",
+)
+def _(y: Array, scores: Array) -> Any:
+    return wins(y, scores.round(6)).mean()
+
+
+@roc_area.mistake(
+    "grid_of_thresholds",
+    "It tries evenly spaced thresholds, and several scores can fall between two of them. At which"
+    " thresholds does the curve move?",
+)
+def _(y: Array, scores: Array) -> Any:
+    return wins(y, np.digitize(scores, np.linspace(scores.min(), scores.max(), 1000))).mean()
+
+
+@roc_area.mistake(
+    "ties_left_out",
+    "It leaves the tied pairs out of the count altogether. What is such a pair worth?",
+)
+def _(y: Array, scores: Array) -> Any:
+    pairs = wins(y, scores)
+    return np.sum(pairs == 1) / np.sum(pairs != 0.5)
 
 
 def priced(seed: int, n: int, d: int, C_neg: float, C_pos: float) -> Example:
@@ -781,6 +929,14 @@ def _(X: Array, y: Array, C_neg: float, C_pos: float) -> Any:
     return w, -b
 
 
+@weighted_svm.mistake(
+    "ratio_only",
+    "It keeps the ratio of the two prices, but not their size. What are the slacks traded against?",
+)
+def _(X: Array, y: Array, C_neg: float, C_pos: float) -> Any:
+    return weighted(X, y, 1, C_pos / C_neg)
+
+
 def class_scores(X: Array, y: Array, C: float, X_new: Array) -> Array:
     """One column of scores for each class."""
     fits = [svmlab.fit_soft_margin(X, np.where(y == k, 1, -1), C) for k in np.unique(y)]
@@ -815,11 +971,13 @@ one_vs_rest = Exercise(
         classes(2, [1, 4, 6, 9], 3, 0.3),
         classes(3, [0, 1, 2, 3], 4, 0.02),
         classes(9, [2, 3, 5, 8], 2, 0.5),
+        classes(15, [1, 3, 4, 6, 8], 2, 0.05),
     ],
     hidden=[
         classes(101, [0, 1, 2, 3], 2, 0.5),
         classes(102, [3, 5, 8], 3, 0.03),
         classes(103, [0, 2, 3, 6, 7], 5, 0.1),
+        classes(15, [0, 2, 5, 7, 9], 2, 0.05),
     ],
     hints=[
         "For each class, make labels of +1 and −1, fit, and keep the scores of the new points.",
@@ -878,7 +1036,8 @@ def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
 
 @one_vs_rest.mistake(
     "needs_positive_score",
-    "It goes wrong where every score is negative. Does your search for the highest start from 0?",
+    "It goes wrong where every score is negative. Does your search for the highest start from a "
+    "number that a score can be below?",
 )
 def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
     return np.unique(y)[np.maximum(0, class_scores(X, y, C, X_new)).argmax(axis=1)]
@@ -888,6 +1047,11 @@ def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
 def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
     scores = class_scores(X, y, C, X_new)
     return np.where(scores.max(axis=1) > 0, np.unique(y)[scores.argmax(axis=1)], 0)
+
+
+@one_vs_rest.mistake("needs_positive_score")
+def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
+    return np.unique(y)[np.maximum(-1, class_scores(X, y, C, X_new)).argmax(axis=1)]
 
 
 @one_vs_rest.mistake(
@@ -928,13 +1092,30 @@ def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
     return svmlab.fit_soft_margin(X, 1.0 * (y == y.min()), C)
 
 
+@one_vs_rest.mistake(
+    "whole_scores",
+    "It cuts the scores down to whole numbers. What type has the array in which you keep them?",
+)
+def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
+    return np.unique(y)[class_scores(X, y, C, X_new).astype(int).argmax(axis=1)]
+
+
+@one_vs_rest.mistake(
+    "two_orders",
+    "It lists the classes in one order for fitting, and in another for naming the winner. Can one"
+    " list do both?",
+)
+def _(X: Array, y: Array, C: float, X_new: Array) -> Any:
+    return np.array(list(dict.fromkeys(y)))[class_scores(X, y, C, X_new).argmax(axis=1)]
+
+
 def fitted(seed: int, count: int, m: int, d: int, gamma: float) -> Example:
     """Attributes shaped like those of an `SVC`, and m new points near its support vectors."""
     rng, vectors = np.random.default_rng([seed, 14]), points(seed, count, d)
     signed = np.round(rng.uniform(0.5, 3, count) * np.resize([-1, 1], count), 1)
     signed[-1] -= signed.sum()
     X_new = np.round(vectors[rng.integers(0, count, m)] + 0.7 * rng.standard_normal((m, d)), 1)
-    return example(vectors, signed[None], np.array([plane(seed, d)[1]]) / 4, gamma, X_new)
+    return example(vectors, signed[None], np.array([plane(seed, d)[1]]) / 2, gamma, X_new)
 
 
 svc_scores = Exercise(
@@ -1224,3 +1405,19 @@ def _(X: Array, y: Array, C: float, epsilon: float) -> Any:
 def _(X: Array, y: Array, C: float, epsilon: float) -> Any:
     w, b = regress(X, y, C, epsilon)
     return w, -b
+
+
+@linear_svr.mistake(
+    "b_from_residuals",
+    "Its w is right, but its b is the mean or the median of y − w·x. Which b makes the loss "
+    "outside the tube least?",
+)
+def _(X: Array, y: Array, C: float, epsilon: float) -> Any:
+    w = regress(X, y, C, epsilon)[0]
+    return w, np.median(y - X @ w)
+
+
+@linear_svr.mistake("b_from_residuals")
+def _(X: Array, y: Array, C: float, epsilon: float) -> Any:
+    w = regress(X, y, C, epsilon)[0]
+    return w, np.mean(y - X @ w)

@@ -40,7 +40,8 @@ class Variant(SoftMargin):
         nearest = np.clip(answer[1], optimal.min(), optimal.max())
         if abs(answer[1] - nearest) > self.tolerance * max(1, abs(best[1])):
             raise Fault(
-                "your w is right, but another b has a lower loss. Is b added to w·x?",
+                "your w is right, but another b has a lower loss. Does your b come from the same "
+                "problem as w, and does each point cost there what it costs in the statement?",
                 "wrong_intercept",
             )
 
