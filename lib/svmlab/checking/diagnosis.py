@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmlab.checking.calls import Failure, Outcome, call
-from svmlab.checking.judges.base import Unreadable, difference
+from svmlab.checking.judges.base import Array, Unreadable, difference
 from svmlab.checking.spec import KnownMistake
 from svmlab.checking.trial import Trial
 
@@ -36,7 +36,7 @@ def general_mistake(trial: Trial) -> Diagnosis | None:
     outcomes = list(trial.outcomes())
     if len(outcomes) < len(trial.spec.cases):
         return None
-    rules = [_returns_nothing, _constant_factor, _ignores_argument, _two_dimensions_only]
+    rules = [_returns_nothing, _rounded, _constant_factor, _ignores_argument, _two_dimensions_only]
     with np.errstate(all="ignore"):
         return next(filter(None, (rule(trial, outcomes) for rule in rules)), None)
 
@@ -76,7 +76,8 @@ def _returns_nothing(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None:
     )
 
 
-def _constant_factor(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None:
+def _side_by_side(trial: Trial, outcomes: list[Outcome]) -> tuple[Array, Array] | None:
+    """All the numbers that the function returned, and all the right ones, if they pair up."""
     judge, pairs = trial.spec.judge, []
     for outcome, case in zip(outcomes, trial.spec.cases, strict=True):
         if outcome.failure or (outcome.value is None) != (case.expected is None):
@@ -90,6 +91,28 @@ def _constant_factor(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None:
                 return None
             pairs.append(answers)
     ours, right = (np.concatenate(side) for side in zip(*pairs, strict=True))
+    return ours, right
+
+
+def _rounded(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None:
+    if (numbers := _side_by_side(trial, outcomes)) is None:
+        return None
+    ours, right = numbers
+    for places in range(6):
+        is_round = [np.allclose(v, v.round(places), rtol=0, atol=1e-12) for v in numbers]
+        if is_round == [True, False] and np.abs(ours - right).max() < 10.0**-places:
+            return Diagnosis(
+                "rounded",
+                f"Every number that it returns is the right one cut to {places} decimal places. "
+                "Do you round, or store a result in an array of integers? Round only to print.",
+            )
+    return None
+
+
+def _constant_factor(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None:
+    if (numbers := _side_by_side(trial, outcomes)) is None:
+        return None
+    judge, (ours, right) = trial.spec.judge, numbers
     factor = ours @ right / (right @ right)
     if not abs(factor) > 1e-6 or abs(factor - 1) <= judge.tolerance:
         return None
@@ -126,8 +149,8 @@ def _ignores_argument(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None
         return None
     return Diagnosis(
         "ignores_argument",
-        f"Changing `{ignored[0]}` changes the right result, but never yours. Where should "
-        f"`{ignored[0]}` come in? Is a fixed number, or another cell's variable, in its place?",
+        f"Other values of `{ignored[0]}` change the right result, but left yours as it was. Where "
+        "should it come in? Is a fixed number, or another cell's variable, in its place?",
     )
 
 

@@ -32,6 +32,7 @@ def stubborn(X, w, b):
 
 GENERAL = {
     "constant_factor": lambda X, w, b: 2 * distance(X, w, b),
+    "rounded": lambda X, w, b: distance(X, w, b).round(2),
     "sign_flipped": lambda X, w, b: -distance(X, w, b),
     "ignores_argument": lambda X, w, b: distance(X, w, 0),
     "ignores_row": lambda X, w, b: distance(X[:-1], w, b),
