@@ -12,13 +12,14 @@ import math
 import subprocess
 import sys
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from statistics import geometric_mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn import datasets as sklearn_data
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
@@ -34,14 +35,14 @@ PATIENCE = 4.0
 CS = (0.01, 1.0, 100.0)
 GRID = np.logspace(-3, 2, 50)
 
-Data = tuple[np.ndarray, np.ndarray]
+Data = tuple[np.ndarray, ...]  # X and y
 
 
 class Case(NamedTuple):
     name: str
     ours: float
-    peer: str
-    theirs: float  # inf if the peer was stopped
+    peer: str = "every peer"
+    theirs: float = math.inf  # inf if the peer was stopped
 
     @property
     def ratio(self) -> float:
@@ -87,29 +88,65 @@ def all_data() -> dict[str, Data]:
     }
 
 
+def is_accurate(fit: Any, y: np.ndarray, scores: np.ndarray, squared_length: float) -> bool:
+    """Whether a peer's answer, with these scores and this ‖w‖², is within 1e-6 of our `fit`."""
+    objective = squared_length / 2 + fit.C * np.maximum(0, 1 - y * scores).sum()
+    assert objective >= fit.objective * (1 - 1e-8), "A peer beat the optimum."
+    return objective <= fit.objective * (1 + 1e-6)
+
+
+def fastest(
+    best: Case, rivals: Iterable[tuple[str, list[Any]]], args: tuple, accurate: Callable[..., bool]
+) -> Case:
+    """`best`, or the same case with a peer that answers `args` accurately and sooner."""
+    for peer, settings in rivals:
+        for solve in settings:
+            limit = min(PATIENCE, 1.5 * best.theirs + 0.03)  # with time to warm up
+            seconds, answer = capped_time(partial(solve, *args), limit)
+            if seconds >= best.theirs:
+                break
+            if accurate(*answer):
+                best = best._replace(peer=peer, theirs=seconds)
+                break
+    return best
+
+
 def race(name: str, X: np.ndarray, y: np.ndarray, C: float) -> tuple[Case, Case]:
     """One soft margin: against the fastest accurate peer, and against cvxpy."""
     name = f"{name}, C = {C:g}"
     ours, fit = best_time(partial(svmlab.fit_soft_margin, X, y, C))
 
     def accurate(w: np.ndarray, b: float) -> bool:
-        objective = w @ w / 2 + C * np.maximum(0, 1 - y * (X @ w + b)).sum()
-        assert objective >= fit.objective * (1 - 1e-8), f"A peer beat the optimum on {name}."
-        return objective <= fit.objective * (1 + 1e-6)
+        return is_accurate(fit, y, X @ w + b, float(w @ w))
 
     seconds, plane = capped_time(partial(peers.with_cvxpy, X, y, C), PATIENCE)
     cvxpy = Case(name, ours, "cvxpy", seconds)
-    best = cvxpy if plane and accurate(*plane) else Case(name, ours, "every peer", math.inf)
-    for peer, settings in peers.soft_margin_peers():
-        for solve in settings:
-            limit = min(PATIENCE, 1.5 * best.theirs + 0.03)  # with time to warm up
-            seconds, plane = capped_time(partial(solve, X, y, C), limit)
-            if seconds >= best.theirs:
-                break
-            if accurate(*plane):
-                best = Case(name, ours, peer, seconds)
-                break
-    return best, cvxpy
+    best = cvxpy if plane and accurate(*plane) else Case(name, ours)
+    return fastest(best, peers.soft_margin_peers(), (X, y, C), accurate), cvxpy
+
+
+def race_kernel(name: str, X: np.ndarray, y: np.ndarray, C: float) -> Case:
+    """Our time includes checking that K is a Gram matrix, which no peer does here."""
+    K = rbf_kernel(scale(X))
+    ours, fit = best_time(partial(svmlab.fit_kernel, K, y, C))
+
+    def accurate(signed_alpha: np.ndarray, b: float) -> bool:
+        return is_accurate(fit, y, K @ signed_alpha + b, float(signed_alpha @ K @ signed_alpha))
+
+    return fastest(Case(f"{name}, C = {C:g}", ours), peers.kernel_peers(), (K, y, C), accurate)
+
+
+def race_path(name: str, X: np.ndarray, y: np.ndarray) -> tuple[Case, Case]:
+    """Against the fastest peer that is accurate at every C, and against our own single fits."""
+    ours, fits = best_time(partial(svmlab.fit_path, X, y, GRID))
+    singly, _ = best_time(partial(peers.one_by_one, svmlab.fit_soft_margin, X, y, GRID))
+
+    def accurate(*planes: peers.Plane) -> bool:
+        pairs = zip(fits, planes, strict=True)
+        return all(is_accurate(fit, y, X @ w + b, float(w @ w)) for fit, (w, b) in pairs)
+
+    best = fastest(Case(name, ours), peers.path_peers(), (X, y, GRID), accurate)
+    return best, Case(name, ours, "`fit_soft_margin`", singly)
 
 
 def race_grid(name: str, X: np.ndarray, y: np.ndarray) -> Case:
@@ -188,6 +225,14 @@ def rows(every_case: bool = False) -> Iterator[Row]:
         yield race_grid("The same, scaled breast cancer", *data["cancer 569×30, scaled"]).row(5)
 
         modest = {name: (X, y) for name, (X, y) in data.items() if X.size < 25_000}
+        paths = [race_path(name, X, y) for name, (X, y) in modest.items()]
+        yield from summary(
+            "A path of 50 values of C", [best for best, _ in paths], None, every_case
+        )
+        yield from summary("The same, one by one", [own for _, own in paths], None, every_case)
+        kernels = [race_kernel(name, *modest[name], C) for name in modest for C in CS]
+        yield from summary("RBF kernel, from K", kernels, None, every_case)
+
         balls = [race_ivanov(name, *modest[name], r) for name in modest for r in (0.3, 1, 10)]
         yield from summary("Ivanov", balls, 2, every_case)
         hulls = [

@@ -65,6 +65,25 @@ def soft_margin_peers() -> Iterator[tuple[str, list[Peer]]]:
     yield "SVC", [partial(with_libsvm, tol) for tol in (1e-3, 1e-5, 1e-8)]
 
 
+def kernel_peers() -> Iterator[tuple[str, list[Peer]]]:
+    """The same for a Gram matrix. Each gives αy in the place of w."""
+    yield "SVC", [partial(kernel_with_libsvm, tol) for tol in (1e-3, 1e-4, 1e-5, 1e-8)]
+    yield "PIQP", [kernel_with_piqp]
+    yield "cvxpy", [kernel_with_cvxpy]
+
+
+def path_peers() -> Iterator[tuple[str, list[Callable[..., list[Plane]]]]]:
+    """The same for a list of values of C. None has a warm start, so each fits them one by one."""
+    for name, settings in soft_margin_peers():
+        yield name, [partial(one_by_one, solve) for solve in settings]
+
+
+def one_by_one(
+    solve: Callable[..., Any], X: np.ndarray, y: np.ndarray, Cs: np.ndarray
+) -> list[Any]:
+    return [solve(X, y, C) for C in Cs]
+
+
 def with_libsvm(tol: float, X: np.ndarray, y: np.ndarray, C: float) -> Plane:
     model = SVC(kernel="linear", C=C, tol=tol).fit(X, y)
     return model.coef_[0], model.intercept_[0]
@@ -100,6 +119,30 @@ def with_cvxpy(X: np.ndarray, y: np.ndarray, C: float) -> Plane:
     slack = cp.sum(cp.pos(1 - cp.multiply(y, X @ w + b)))
     cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * slack)).solve(cp.CLARABEL)
     return w.value, b.value
+
+
+def kernel_with_libsvm(tol: float, K: np.ndarray, y: np.ndarray, C: float) -> Plane:
+    model = SVC(kernel="precomputed", C=C, tol=tol).fit(K, y)
+    signed_alpha = np.zeros(len(y))
+    signed_alpha[model.support_] = model.dual_coef_[0]
+    return signed_alpha, model.intercept_[0]
+
+
+def kernel_with_piqp(K: np.ndarray, y: np.ndarray, C: float) -> Plane:
+    """The dual in αy. The multiplier of Σ αy = 0 is b."""
+    solver = piqp.DenseSolver()
+    lowest, highest = np.minimum(C * y, 0), np.maximum(C * y, 0)
+    solver.setup(K.T, -y, A=np.ones((1, len(y))), b=np.zeros(1), x_l=lowest, x_u=highest)
+    solver.solve()
+    return solver.result.x.copy(), solver.result.y[0]
+
+
+def kernel_with_cvxpy(K: np.ndarray, y: np.ndarray, C: float) -> Plane:
+    signed_alpha = cp.Variable(len(y))
+    alpha, balance = cp.multiply(y, signed_alpha), cp.sum(signed_alpha) == 0
+    cost = cp.quad_form(signed_alpha, cp.psd_wrap(K)) / 2 - cp.sum(alpha)
+    cp.Problem(cp.Minimize(cost), [balance, alpha >= 0, alpha <= C]).solve(cp.CLARABEL)
+    return signed_alpha.value, float(balance.dual_value)
 
 
 def ivanov_with_cvxpy(X: np.ndarray, y: np.ndarray, r: float) -> float:

@@ -99,7 +99,7 @@ class Problem:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Solve the equations above, with `rows` for Z[F]ᵀ and `wanted` for u[F].
 
-        We measure shortfalls in units of `scale` and α in units of `size`. The system then looks
+        We measure v and u in units of `scale` and α in units of `size`. The system then looks
         the same to LAPACK whatever C is, and however thin the band.
         """
         k, m = len(v), len(v) + len(rows)
@@ -115,24 +115,22 @@ class Problem:
 
         A = np.zeros((m, m))
         diagonal = A.ravel()[:: m + 1]  # a view: writing to it changes A
-        diagonal[:d] = 1 / size
+        diagonal[:d] = scale / size
         A[:k, k:] = -rows.T
-        A[k:, :k] = rows / scale
+        A[k:, :k] = rows
         for j in range(d, k):
             if not np.count_nonzero(rows[:, j]):  # no free point holds this intercept
-                diagonal[j] = TIE_BREAK / scale
+                diagonal[j] = TIE_BREAK
                 residual[j] = unless_rounding(residual[j], alpha)
         right = np.concatenate((residual / size, wanted / scale))
 
         for boost in (1, 1e3, 1e6, 1e12, 1e24):  # more, if rounding swallows the tie-break
             diagonal[k:] = boost * TIE_BREAK
             _, _, steps, singular = dgesv(A, right)
-            dv, dalpha = steps[:k], size * steps[k:]
-            # The equations make this at least ‖Δw‖². Only rounding can make it negative.
-            rise = dv.dot(residual) + dalpha.dot(wanted)
-            if not singular and rise > -1e-6 * size * scale:
+            # By the equations, steps·right is a sum of squares. Only rounding makes it negative.
+            if not singular and steps.dot(right) > -1e-6:
                 break
-        return dv, dalpha
+        return scale * steps[:k], size * steps[k:]
 
 
 def violation(u: np.ndarray, alpha: np.ndarray) -> np.ndarray:
