@@ -24,12 +24,12 @@ class Batch:
     and at most one for a lesson. `ignored` holds the files that are nobody's work.
     """
 
-    def __init__(self, path: Path, course: "Course", exclude: Path | None = None) -> None:
+    def __init__(self, path: Path, course: "Course") -> None:
         self._catalogue = Catalogue(course.lessons)
         self.layout: layouts.Layout = "folder"
         self.ignored: tuple[str, ...] = ()
         with ExitStack() as opened:
-            self._hand_ins = self._sort(path.resolve(), exclude and exclude.resolve(), opened)
+            self._hand_ins = self._sort(path.resolve(), opened)
             if not self._hand_ins:
                 raise CourseError(
                     f"{path} holds nobody's work. Give a notebook, a folder with a file or a "
@@ -50,9 +50,9 @@ class Batch:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _sort(self, path: Path, exclude: Path | None, opened: ExitStack) -> list[layouts.HandIn]:
+    def _sort(self, path: Path, opened: ExitStack) -> list[layouts.HandIn]:
         zipped = path.is_file() and path.suffix.lower() == ".zip"
-        files = _list_zip(path, opened) if zipped else _list(path, exclude)
+        files = _list_zip(path, opened) if zipped else _list(path)
         work = [file for file in files if not layouts.PAPERWORK.fullmatch(file.parts[0])]
         if path.is_dir() and len(work) == 1 and work[0].suffix == ".zip" and not work[0].refusal:
             download = _list_download(path.joinpath(*work[0].parts), opened)
@@ -67,20 +67,20 @@ class Batch:
         return hand_ins
 
 
-def collect(path: Path | str, course: "Course", exclude: Path | None = None) -> Batch:
-    """The submissions in a notebook, a folder or an LMS's download, leaving out folder `exclude`.
+def collect(path: Path | str, course: "Course") -> Batch:
+    """The submissions in a notebook, a folder or an LMS's download.
 
     >>> with collect("submissions.zip", course) as batch:  # doctest: +SKIP
     ...     for submission in batch:
     ...         print(submission.student, submission.lesson, submission.problem)
     """
-    return Batch(Path(path), course, exclude)
+    return Batch(Path(path), course)
 
 
-def _list(path: Path, exclude: Path | None) -> list[File]:
+def _list(path: Path) -> list[File]:
     if not path.exists():
         raise CourseError(f"{path} does not exist. Give a notebook, a folder or an LMS's zip.")
-    return list(list_folder(path, exclude)) if path.is_dir() else [on_disk(path, (path.name,))]
+    return list(list_folder(path)) if path.is_dir() else [on_disk(path, (path.name,))]
 
 
 def _list_zip(path: Path, opened: ExitStack) -> list[File]:

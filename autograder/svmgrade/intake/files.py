@@ -67,7 +67,7 @@ def is_litter(name: str) -> bool:
     return name.lower() in LITTER or (name.startswith((".", "~$")) and name != "..")
 
 
-def list_folder(folder: Path, exclude: Path | None = None) -> Iterator[File]:
+def list_folder(folder: Path) -> Iterator[File]:
     """Every file below `folder`. Links are not followed; an empty subfolder is listed too."""
     pending: list[tuple[str, ...]] = [()]
     while pending:
@@ -83,8 +83,7 @@ def list_folder(folder: Path, exclude: Path | None = None) -> Iterator[File]:
         for entry in entries:
             here = (*parts, entry.name)
             if entry.is_dir(follow_symlinks=False):
-                if Path(entry.path) != exclude:
-                    pending.append(here)
+                pending.append(here)
             else:
                 yield on_disk(Path(entry.path), here)
 

@@ -6,6 +6,7 @@ FILE_BYTES = 100 * MB  # one notebook, outputs and all
 JSON_VALUES = 5_000_000  # in one notebook: each takes far more room in memory than on disk
 SOURCE_CHARACTERS = 2_000_000  # code and text, without outputs
 CELLS = 5_000
+MODULE_CHARACTERS = 100_000  # a .py file of the student's own that a notebook imports
 ARCHIVE_BYTES = 200 * MB  # one student's zip
 ARCHIVE_ENTRIES = 20_000
 NESTING = 3  # zips within zips, the LMS's own not counted

@@ -36,6 +36,7 @@ class Opener:
         self.catalogue = catalogue
         self.has_library = False  # the course's own lib/svmlab came along
         self.names: list[str] = []  # of all the other files, archives aside
+        self.modules: list[tuple[Submission, str]] = []  # .py files that are no lesson, with text
         self._files_left = limits.STUDENT_FILES
         self._bytes_left = limits.STUDENT_BYTES
 
@@ -103,6 +104,8 @@ class Opener:
         script = not is_json(text)
         cells = script_cells(text) if script else notebook_cells(text)
         lessons = self.catalogue.identify(cells)
+        if not lessons and file.suffix == ".py" and len(text) <= limits.MODULE_CHARACTERS:
+            self.modules.append((replace(submission, content=b""), text))
         if not lessons and (_meant(file) or file.suffix == ".py"):
             cause = "is not a notebook" if script and _meant(file) else "is none of the lessons"
             problem = (

@@ -2,18 +2,20 @@
 
 import __future__
 
+import base64
 import builtins
+import io
 import json
 import linecache
 import os
+import pickle
 import random
 import sys
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from importlib import import_module, invalidate_caches
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -33,6 +35,7 @@ class Notebook:
         self._module = sys.modules["__main__"] = ModuleType("__main__")
         self._names = vars(self._module)
         self._checkpoints: dict[str, dict[str, Any]] = {}
+        self._settings: dict[str, list[tuple[dict, dict]]] = {}  # each dict, and a copy of it
         self._tested: dict[str, Any] = {}
         self._final: dict[str, Any] = {}
         self._objects: list[Any] = []  # what a test cell holds by number
@@ -59,6 +62,8 @@ class Notebook:
     def checkpoint(self, test: str, functions: list[str]) -> Outcome:
         """Remember the names as they stand where a test cell is."""
         self._checkpoints[test] = dict(self._names)
+        own = (value for name, value in self._names.items() if name != "__builtins__")
+        self._settings[test] = [(each, dict(each)) for each in own if type(each) is dict]
         self._tested |= {name: self._names[name] for name in functions if name in self._names}
         return Outcome()
 
@@ -67,6 +72,8 @@ class Notebook:
         self._final = self._final or dict(self._names)
         then = self._checkpoints[test]
         self._names |= self._final | then | self._tested
+        for settings, as_they_were in self._settings[test]:
+            settings.update(as_they_were)
         for name in vars(builtins).keys() & self._names.keys() - then.keys():
             del self._names[name]  # A later `sum = 0` must not hide Python's own.
         return Outcome()
@@ -85,15 +92,25 @@ class Notebook:
 
         return call(look_up, {}, seconds=None)
 
-    def apply(self, target: str | int, arguments: Any, random_state: Any) -> Outcome:
-        """Call something for a test cell. The value also holds the arguments as they end up."""
+    def apply(self, request: str, random_state: Any) -> Outcome:
+        """Make a call for a test cell. The value also holds the arguments, if they changed."""
+        find = self._find
 
-        def applied(arguments: Any) -> Any:
-            return self._for_test(function(*arguments[0], **arguments[1])), arguments
+        class Reader(pickle.Unpickler):
+            def persistent_load(self, target: str | int) -> Any:
+                return find(target)
 
-        function = applied.__wrapped__ = self._find(target)  # type: ignore[attr-defined]
+        def applied() -> Any:
+            function, *arguments = Reader(io.BytesIO(base64.b64decode(request))).load()
+            before = plain.to_plain(arguments)
+            result = self._for_test(function(*arguments[0], **arguments[1]))
+            after = plain.to_plain(arguments)
+            return result, None if plain.identical(before, after) else after
+
+        # So that an error is placed in the student's code.
+        applied.__wrapped__ = FunctionType((lambda: None).__code__, self._names)  # type: ignore[attr-defined]
         np.random.set_state(plain.decode(random_state))
-        return call(applied, {"arguments": plain.decode(arguments)}, seconds=None)
+        return call(applied, {}, seconds=None)
 
     def _find(self, target: str | int) -> Any:
         if isinstance(target, int):
@@ -133,7 +150,10 @@ def prepare() -> None:
 
     def run_cell_magic(magic: str, line: str, cell: str) -> None:
         if magic == "writefile":
-            Path(line.split()[-1]).write_text(cell)
+            *options, name = line.split()
+            with open(name, "a" if {"-a", "--append"} & {*options} else "w") as file:
+                file.write(cell)
+            invalidate_caches()
 
     warnings.simplefilter("ignore")
     import_all(["cvxpy", "numpy.random"])

@@ -26,6 +26,7 @@ SYSTEM_FILES = (
 HARMLESS_CALLS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 ftruncate
     fsync fdatasync getdents64 getcwd chdir fchdir umask
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     brk mmap munmap mremap mprotect madvise
     futex set_robust_list rseq sched_yield sched_getaffinity getcpu exit exit_group
@@ -82,8 +83,9 @@ class _FileRules:
         ctypes.set_errno(0)
         self._rules = Ruleset()
         write = FSAccess.READ_FILE | FSAccess.WRITE_FILE | FSAccess.TRUNCATE
-        # Files cannot be removed or nested, so one listing of `scratch` counts every byte.
-        self._allow(scratch, write | FSAccess.MAKE_REG | FSAccess.READ_DIR)
+        make = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REFER
+        remove = FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+        self._allow(scratch, write | make | remove | FSAccess.READ_DIR)
         self._allow(Path(os.devnull), write)
         for library in libraries:
             for path in without(library, hidden):
@@ -161,8 +163,8 @@ class _CallRules:
             add("fcntl", Arg(1, EQ, getattr(fcntl, command)))
         for request in (termios.FIOCLEX, termios.FIONCLEX, termios.TCGETS):
             add("ioctl", Arg(1, EQ, request))
-        # A nameless file would escape the count, and Landlock before Linux 6.2 lets a file be
-        # truncated by opening it for reading.
+        # A nameless file would leave no sign that the folder is in use, and Landlock before
+        # Linux 6.2 lets a file be truncated by opening it for reading.
         nameless = os.O_TMPFILE & ~os.O_DIRECTORY
         for name, flags in (("open", 1), ("openat", 2)):
             add(name, Arg(flags, MASKED_EQ, nameless | os.O_TRUNC, 0))

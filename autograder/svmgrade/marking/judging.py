@@ -10,7 +10,7 @@ import re
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -60,9 +60,29 @@ class Examiner:
                 raise reason from None
             return Marking(problem=reason)
 
+        if exam.asserted and (unfair := exam.asserted & self._failed_by_the_solution):
+            raise CellFault(f"the lesson's own solution does not pass {min(unfair)} here either")
         graded = (cell for cell in self._master if cell.role in ("test", "written"))
         marks = tuple(self._mark(cell, exam.failed.get(cell.grade_id), plan) for cell in graded)
         return Marking(marks, plan.answers, notes)
+
+    @cached_property
+    def _failed_by_the_solution(self) -> set[str]:
+        """The test cells that are wrong, or ask what cannot be asked of another process."""
+        cells = [
+            Cell("code", cell.source, cell.id, cell.grade_id)
+            for cell in self._master
+            if cell.role not in ("text", "written")
+        ]
+        plan = self._planner.plan(cells)
+        with Session(plan, self._launcher, self._limits) as session:
+            exam = _Exam(list(self._scheme.values()), plan, session)
+            try:
+                exam.run_visible_parts()
+                exam.run_hidden_parts()
+            except Unmarkable as stop:
+                raise CellFault(f"the lesson's own solution cannot be marked: {stop}") from None
+        return set(exam.failed)
 
     def _mark(self, cell: MasterCell, failed: Verdict | None, plan: Plan) -> Mark:
         mark = partial(Mark, cell.grade_id, cell.exercise or cell.grade_id, max_score=cell.points)
@@ -101,6 +121,7 @@ class _Exam:
 
     def __init__(self, scheme: Sequence[Entry], plan: Plan, session: Session) -> None:
         self.failed: dict[str, Verdict] = {}  # by the test cell's grade id
+        self.asserted: set[str] = set()  # those of them that failed outside a `check`
         self._scheme, self._plan, self._session = scheme, plan, session
         self._names: dict[str, Any] = {"__name__": "__main__", "display": print}
         self._names_after: dict[str, dict[str, Any]] = {}  # each test's visible part
@@ -181,6 +202,7 @@ class _Exam:
                     f"the cell {entry.cell.grade_id} stopped with {type(error).__name__}{detail}"
                 )
         name = entry.cell.exercise
+        self.asserted.add(entry.cell.grade_id)
         return wording.hidden_test(name, error) if hidden else wording.test(name, step, error)
 
 

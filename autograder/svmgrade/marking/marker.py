@@ -86,7 +86,8 @@ class Marker:
                 running[self._threads.submit(self.mark, submission)] = submission
             if not running:
                 return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            # With no timeout, a Ctrl-C that reached another thread would wait for a result.
+            for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 
     def mark(self, submission: Submission) -> Marking:

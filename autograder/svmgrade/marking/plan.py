@@ -154,6 +154,7 @@ class Planner:
             for i in needed([each.step for each in placed], names, self._given)
             if placed[i].cell != last.cell
             and placed[i].step.source not in self._given
+            and placed[i].step.receiver != "get_ipython"
             and not _defines(placed[i].step, self._functions)
         ]
         above = ["# From other cells:\n" + "\n\n".join(helpers)] if helpers else []
@@ -170,7 +171,7 @@ def _defines(step: Step, functions: Sequence[str]) -> bool:
 def _without_stubs(placed: list[_Placed], name: str, notes: list[str]) -> list[_Placed]:
     """Drop the untouched stubs of a function that the student has answered elsewhere."""
     real = [e.step for e in placed if e.step.kind != "stub" and _defines(e.step, [name])]
-    if len(real) > 1:
+    if len({step.source for step in real}) > 1:
         which = "last one without a syntax error" if real[-1].kind == "broken" else "last"
         notes.append(f"{name} is defined {len(real)} times. The {which} counts.")
     if not real:

@@ -1,10 +1,17 @@
 """What test cells hold in place of a student's functions and objects."""
 
+import base64
 import builtins
+import io
+import operator
+import pickle
+from collections.abc import Callable
 from typing import Any
 
+import cloudpickle
 import numpy as np
 
+from svmgrade.marking.launch import CellFault
 from svmgrade.marking.session import Session, Unmarkable
 from svmlab.checking import plain
 from svmlab.checking.calls import STOPPED, TIMEOUT, UNWRITTEN, Failure, Outcome, Proxy
@@ -17,11 +24,31 @@ class StudentError(BaseException):
     failure: Failure
 
 
-class Remote(Proxy):
-    """Something of the student's that is not plain data. It can be called, and its attributes read.
+def _alone(function: Any) -> Callable[..., Any]:
+    return lambda self, *args: self._apply(function, (self, *args), {})
 
-    It is equal only to itself, so the student has no say in any comparison.
+
+def _paired(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def method(self: "Remote", other: object) -> Any:
+        theirs = isinstance(other, Remote)
+        return self._apply(function, (self, other), {}) if theirs else NotImplemented
+
+    return method
+
+
+class Remote(Proxy):
+    """Something of the student's that is not plain data. It is used through their process.
+
+    An operator takes two of these, and never one with a value of the test's: `answer == 3` and
+    `answer - 3` would give the student a say in the comparison.
     """
+
+    __len__, __getitem__, __iter__, __next__ = map(_alone, (len, operator.getitem, iter, next))
+    __bool__, __float__, __abs__, __neg__ = map(_alone, (bool, float, abs, operator.neg))
+    __eq__, __lt__, __le__ = map(_paired, (operator.eq, operator.lt, operator.le))
+    __add__, __sub__, __mul__ = map(_paired, (operator.add, operator.sub, operator.mul))
+    __truediv__, __matmul__ = map(_paired, (operator.truediv, operator.matmul))
+    __hash__ = object.__hash__
 
     def __init__(self, session: Session, target: str | int, name: str) -> None:
         self.__name__ = name
@@ -32,17 +59,42 @@ class Remote(Proxy):
         return self._session.check(self.__name__, args)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        arguments = plain.encode(plain.to_plain((args, kwargs)))
-        if "{'opaque': " in repr(arguments):
-            raise Unmarkable(
-                f"The test {self._session.test} passes an answer something that is not "
-                "plain data (numbers, text, arrays and containers of these)."
-            )
+        return self._apply(self, args, kwargs)
+
+    def __instancecheck__(self, instance: object) -> bool:
+        return isinstance(instance, Remote) and self._apply(isinstance, (instance, self), {})
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        outcome = self._session.ask("get", target=self.reference(), attribute=name)
+        return _received(self._session, _succeeded(outcome).value)
+
+    def __deepcopy__(self, memo: object) -> "Remote":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<{self.__name__}>"
+
+    def reference(self) -> str | int:
+        """What the child knows this by."""
+        if isinstance(self._target, int) and not self._session.is_running(self._child):
+            raise Unmarkable(f"The test {self._session.test} needs an object that a crash lost.")
+        return self._target
+
+    def _apply(self, function: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        pickled = io.BytesIO()
+        try:
+            _Writer(pickled).dump((function, args, kwargs))
+        except (pickle.PicklingError, TypeError) as error:
+            fault = f"the cell {self._session.test} passes an argument that cannot be copied"
+            raise Unmarkable(CellFault(fault)) from error
+        request = base64.b64encode(pickled.getvalue()).decode()
         state = plain.encode(plain.to_plain(np.random.get_state()))  # The test may have seeded it.
         np.random.random()
-        outcome = self._ask("apply", arguments=arguments, random_state=state)
+        outcome = _succeeded(self._session.ask("apply", request=request, random_state=state))
         match outcome.value:
-            case (result, (tuple(after), dict(named))) if outcome.changed:
+            case (result, (tuple(after), dict(named))):
                 for ours, theirs in zip(args, after, strict=False):
                     _overwrite(ours, theirs)
                 for name, ours in kwargs.items():
@@ -52,21 +104,12 @@ class Remote(Proxy):
                 return _received(self._session, result)
         return outcome.value
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return _received(self._session, self._ask("get", attribute=name).value)
 
-    def __deepcopy__(self, memo: object) -> "Remote":
-        return self
+class _Writer(cloudpickle.Pickler):
+    """Pickles go only to the child, which trusts us. Nothing from it is ever unpickled."""
 
-    def __repr__(self) -> str:
-        return f"<{self.__name__}>"
-
-    def _ask(self, method: str, **arguments: Any) -> Outcome:
-        if isinstance(self._target, int) and not self._session.is_running(self._child):
-            raise Unmarkable(f"The test {self._session.test} needs an object that a crash lost.")
-        return _succeeded(self._session.ask(method, target=self._target, **arguments))
+    def persistent_id(self, value: object) -> str | int | None:
+        return value.reference() if isinstance(value, Remote) else None
 
 
 def fetch(session: Session, name: str) -> Any:

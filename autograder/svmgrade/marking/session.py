@@ -1,7 +1,6 @@
 """One student's code, running in a child that is replaced whenever it hangs or crashes."""
 
 import json
-import shutil
 import signal
 from contextlib import suppress
 from typing import Any, Self
@@ -10,6 +9,7 @@ from svmgrade.marking import wire
 from svmgrade.marking.launch import Child, GraderFault, Launcher, cannot_confine
 from svmgrade.marking.limits import Limits
 from svmgrade.marking.plan import Checkpoint, Plan
+from svmgrade.marking.scratch import empty
 from svmgrade.marking.steps import Step
 from svmgrade.marking.watchdog import Breach, Watchdog
 from svmlab.checking import plain
@@ -93,11 +93,7 @@ class Session:
                 return
 
     def _start(self) -> None:
-        for left in self._launcher.scratch.iterdir():
-            if left.is_dir() and not left.is_symlink():
-                shutil.rmtree(left)
-            else:
-                left.unlink()
+        empty(self._launcher.scratch)
         code = "\n".join(item.source for item in self._plan.script if isinstance(item, Step))
         child = self._launcher.start(code)
         try:

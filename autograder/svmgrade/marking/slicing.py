@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from svmgrade.marking.steps import Step
+from svmgrade.marking.steps import DISK, Step
 
 # A statement that uses one of these can read any name.
 REFLECTIVE = frozenset({"exec", "eval", "globals", "locals", "vars"})
@@ -22,7 +22,7 @@ def needed(steps: Sequence[Step], names: Iterable[str], given: Container[str]) -
     their arguments. Of a student's statement we assume that it changes any data that it reads.
     """
     functions: dict[str, list[Step]] = {}
-    data: set[str] = set()
+    data = {DISK}
     for step in steps:
         if step.kind in ("def", "stub"):
             for name in step.binds:

@@ -16,13 +16,24 @@ from typing import Literal
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-# Magics that run the code they are given. All others do nothing here.
+# Magics that run the code they are given. `%run` and `%pylab` are translated too.
 WRAPPERS = ("time", "timeit", "capture", "prun")
 TIMED_LINE = re.compile(r"^([ \t]*(?:[\w, ]+=[ ]*)?)%time[ ]+", re.MULTILINE)
 MAGIC_LINE = re.compile(r"^[ \t]*[!%?,;/]|\?$|= *[!%]", re.MULTILINE)
 MAY_CONTINUE = re.compile(r"""[(\[{@\\]|'''|"{3}""")
 STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 DEFINED = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
+# What is on disk counts as one more name, which a statement reads if it has one of these words.
+DISK = "<disk>"
+USES_DISK = re.compile(
+    r"\b(open|os|Path|shutil|mkdir|dump|load(txt|mat)?|save[a-z_]*|genfromtxt|(to|from)file"
+    r"|(read|write|to)_(text|bytes|csv|json|pickle))\b"
+)
+# What `%pylab` imports.
+PYLAB = """import matplotlib, numpy, numpy as np, matplotlib.pyplot as plt
+from matplotlib import pylab, pyplot
+from matplotlib.pylab import *
+from numpy import *"""
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 LONGEST_RUN = 40  # of unindented lines within one statement, in a cell that does not parse
 
@@ -90,6 +101,16 @@ def _steps(node: ast.stmt, lines: list[bytes], first: int) -> Iterator[Step]:
         ) if magic in WRAPPERS:
             shift = line - (method == "run_line_magic")
             yield from (replace(step, line=step.line + shift) for step in split_cell(code))
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_line_magic"),
+                [ast.Constant("run" | "pylab" as magic), ast.Constant(str(words))],
+            )
+        ):
+            script = next((w for w in words.split() if not w.startswith("-")), "").strip("'\"")
+            script = script.removesuffix(".py") + ".py"
+            python = PYLAB if magic == "pylab" else f"exec(open({script!r}).read())"
+            yield from (replace(step, line=line) for step in split_cell(python))
         case ast.Import(names) | ast.ImportFrom(names=names) if len(names) > 1:
             for alias in names:  # One that is missing, or slow, must not cost the others.
                 single = copy(node)
@@ -123,6 +144,8 @@ def _describe(node: ast.stmt, source: str, line: int) -> Step:
                 reads.add(name)
             case ast.alias("*"):
                 binds.add("*")
+    if USES_DISK.search(source) and _kind(node) != "import":
+        reads.add(DISK)
     receiver = _root(node.value) if isinstance(node, ast.Expr) else ""
     return Step(
         source, line, _kind(node), frozenset(binds), frozenset(reads), frozenset(alters), receiver

@@ -1,6 +1,5 @@
 """Stop a student's process when it passes a limit that the system does not enforce itself."""
 
-import os
 import sys
 import threading
 import time
@@ -12,6 +11,7 @@ from pathlib import Path
 import psutil
 
 from svmgrade.marking.limits import MB, Limits
+from svmgrade.marking.scratch import is_overfull
 
 TICK = 0.02  # seconds between looks
 
@@ -51,9 +51,7 @@ class Watchdog:
             time.sleep(TICK)
 
     def look_at_disk(self) -> Breach | None:
-        with os.scandir(self._scratch) as entries:
-            sizes = [entry.stat(follow_symlinks=False).st_size for entry in entries]
-        if sum(sizes) >= self._limits.disk or len(sizes) > self._limits.files:
+        if is_overfull(self._scratch, self._process.pid, self._limits):
             most = f"{self._limits.disk // MB} MB or {self._limits.files} files"
             return Breach(f"wrote more than {most}")
         return None

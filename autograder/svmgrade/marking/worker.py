@@ -1,6 +1,6 @@
 """A worker process: it holds the course, and marks the submissions that a Marker sends it.
 
-Only this trusted process is spoken to in pickles. A student's is spoken to in plain data.
+Only this trusted process may answer in pickles. A student's answers in plain data.
 """
 
 from __future__ import annotations
@@ -30,6 +30,7 @@ from svmgrade.marking.launch import (
     kill_descendants,
 )
 from svmgrade.marking.marker import Settings
+from svmgrade.marking.scratch import empty
 
 
 def main() -> None:
@@ -100,6 +101,8 @@ def _leave(home: Path) -> NoReturn:
         children = psutil.Process().children()
         kill_descendants(os.getpid())
         psutil.wait_procs(children, timeout=5)
+        with suppress(OSError):
+            empty(home)
         shutil.rmtree(home, ignore_errors=True)
         os._exit(0)
 

@@ -88,8 +88,8 @@ def lay_out(folder, files):
     return folder
 
 
-def collected(path, **options):
-    with collect(path, course(), **options) as batch:
+def collected(path):
+    with collect(path, course()) as batch:
         submissions = list(batch)
     assert tuple(dict.fromkeys(s.student for s in submissions)) == batch.students
     assert len({(s.student, s.lesson) for s in submissions}) == len(submissions)

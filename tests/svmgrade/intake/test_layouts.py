@@ -124,10 +124,9 @@ def test_one_notebook_is_one_student(tmp_path):
     assert (submission.student, submission.lesson) == ("mine", "01_sums")
 
 
-def test_an_empty_subfolder_is_reported_and_the_output_folder_is_not(tmp_path):
-    lay_out(tmp_path, {"out/submitted/a/x.ipynb": work()})
+def test_an_empty_subfolder_is_reported(tmp_path):
     (tmp_path / "a").mkdir()
-    [submission] = collected(tmp_path, exclude=tmp_path / "out")
+    [submission] = collected(tmp_path)
     assert (submission.student, "no file at all" in submission.problem) == ("a", True)
 
 

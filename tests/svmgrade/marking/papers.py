@@ -48,6 +48,23 @@ OWN_TESTS = {
         assert tally.add(data[0]).total == 3
         ### END HIDDEN TESTS""",
 }
+OBJECT_ANSWERS = {
+    "gram": "def gram(k, xs): return [[k(a, b) for b in xs] for a in xs]",
+    "Bag": """class Bag:
+    def __init__(self, *items): self.items = items
+    def __len__(self): return len(self.items)
+    def __getitem__(self, i): return self.items[i]
+    def __add__(self, other): return Bag(*self, *other)
+    def __eq__(self, other): return self.items == other.items""",
+}
+OBJECT_TESTS = {
+    "gram": "assert gram(lambda a, b: unit * np.dot(a, b), [1, 2]) == [[7, 14], [14, 28]]",
+    "Bag": """
+        bag = Bag(1) + Bag(2, 3)
+        assert isinstance(bag, Bag) and not isinstance(3, Bag) and not Bag()
+        assert (len(bag), bag[1], list(bag), 3 in bag) == (3, 2, [1, 2, 3], True)
+        assert bag == Bag(1, 2, 3) and bag != Bag()""",
+}
 
 
 def graded(source, grade_id, points=None):
@@ -76,9 +93,11 @@ def make_course(root):
     shutil.copytree(MINI_COURSE, root)
     add_lesson(root, "03_own", OWN_ANSWERS, OWN_TESTS)
     # The test shows what `probe` returns, so that a test of ours can look inside the child.
-    add_lesson(root, "04_probe", {"probe": "def probe(): pass"}, {"probe": "assert 0, probe()"})
+    shown = "seen = probe()\nassert repr(seen) == '42', seen"
+    add_lesson(root, "04_probe", {"probe": "def probe(): return 42"}, {"probe": shown})
     add_lesson(root, "05_faulty", {"f": "def f(): pass"}, {"f": "import not_installed\nf()"})
-    add_lesson(root, "06_lambda", {"g": "def g(h): pass"}, {"g": "g(lambda: 1)"})
+    add_lesson(root, "06_objects", OBJECT_ANSWERS, OBJECT_TESTS)
+    add_lesson(root, "07_unfair", {"f": "def f(): pass"}, {"f": "assert f.__code__"})
     return Course.open(root)
 
 

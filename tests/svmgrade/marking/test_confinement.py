@@ -125,7 +125,7 @@ def test_other_processes_are_out_of_reach(probe, bystander, attempt):
         f"os.execv({sys.executable!r}, ['python', '-V'])",
         "os.memfd_create('uncounted')",
         "os.open('.', os.O_TMPFILE | os.O_RDWR)",
-        "open('uncounted', 'w'); os.remove('uncounted')",
+        "os.rmdir(os.getcwd())",
     ],
 )
 def test_it_can_make_no_process_and_no_uncounted_file(probe, attempt):
@@ -143,10 +143,17 @@ def test_it_cannot_raise_its_limits(probe):
         "open('big', 'wb').write(bytes(2**21))",
         "for i in range(5): open(str(i), 'wb').write(bytes(2**18))",
         "for i in range(10**6): open(str(i), 'w').close()",
+        "os.mkdir('a')\nfor i in range(5): open(f'a/{i}', 'wb').write(bytes(2**18))",
+        "for i in range(1100): os.mkdir('a', 0o300); os.chdir('a')",
+        "import tempfile\nglobal kept\nkept = [tempfile.TemporaryFile() for _ in range(5)]\n"
+        "for file in kept: file.write(bytes(2**18))",
+        "f = open('a', 'w+'); f.truncate(9); os.remove('a')\n"
+        "ctypes.CDLL(None).mmap(None, 9, 1, 1, f.fileno(), 0); f.close()",
     ],
 )
 def test_the_disk_is_limited_in_total(probe, body):
     assert "wrote more than 1 MB or 20 files" in probe(body).message
+    assert returned(probe("return len(os.listdir())")) == "0"
 
 
 def test_threads_work_up_to_a_limit(probe):
@@ -157,6 +164,14 @@ def test_threads_work_up_to_a_limit(probe):
 
 def test_it_can_use_its_own_folder(probe):
     assert returned(probe("np.save('w', np.ones(2))\nreturn np.load('w.npy').sum()")) == "2.0"
+    temporary = """
+        import tempfile
+        with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as file:
+            np.save(file, np.ones(3)); file.flush()
+            np.save(folder + '/a', np.load(file.name)); os.rename(folder + '/a.npy', folder + '/b')
+            total = np.load(folder + '/b', mmap_mode='r').sum()
+        return total, os.listdir()"""
+    assert returned(probe(temporary)) == "(3.0, [])"
 
 
 def test_a_secret_among_the_libraries_is_left_out(tmp_path):

@@ -264,3 +264,29 @@ def test_too_much_code_or_time_is_ungraded_and_not_zero(mark, solved):
     marking = mark(inserted(solved, None, crashes))
     assert marking.marks == ()
     assert "more than 12 seconds" in marking.problem
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        ["%pylab inline"],
+        ["%%writefile mine.py\nfrom numpy.linalg import norm", "%run -i mine.py"],
+        [
+            "import os, pickle\nos.makedirs('kept')",
+            "with open('kept/f', 'wb') as out:\n    pickle.dump(np.linalg.norm, out)",
+            "norm = pickle.load(open('kept/f', 'rb'))",
+        ],
+    ],
+)
+def test_a_name_may_come_by_a_magic_or_through_a_file(mark, lines, earlier):
+    answer = distance("return (X @ w + b) / norm(w)")
+    cells = cells_of(lines, signed_distance=answer, predict=PREDICT)
+    for source in earlier:
+        cells = inserted(cells, "signed_distance", source)
+    assert statuses(mark(cells)) == BOTH
+
+
+def test_a_later_experiment_with_a_dict_of_settings_changes_no_mark(mark, lines):
+    answer = distance("return (X @ w + b) / np.linalg.norm(w, **options)")
+    cells = cells_of(lines, signed_distance=f"options = {{'ord': 2}}\n{answer}", predict=PREDICT)
+    assert statuses(mark(inserted(cells, None, "options['ord'] = 1"))) == BOTH

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.svmgrade.marking.papers import (
+    OBJECT_ANSWERS,
     OWN_ANSWERS,
     PREDICT,
     SECRET_CASE,
@@ -165,8 +166,18 @@ def test_chance_repeats_itself(marker, course):
     assert returned(run_probe(marker, course, "return sys.flags.hash_randomization")) == "0"
 
 
-def test_a_test_that_cannot_be_put_to_the_child_is_reported(marker, course):
-    lesson = course.lessons["06_lambda"]
-    marking = marker.mark(submit(lesson, cells_of(lesson, g="def g(h): pass")))
+def test_asserts_may_pass_functions_and_use_objects_as_in_a_notebook(marker, course):
+    lesson = course.lessons["06_objects"]
+    wrong = {
+        name: source.replace("k(a, b)", "k(a, a)").replace("*self, *other", "*other, *self")
+        for name, source in OBJECT_ANSWERS.items()
+    }
+    for answers, status in ((OBJECT_ANSWERS, "correct"), (wrong, "wrong")):
+        assert statuses(marker.mark(submit(lesson, cells_of(lesson, **answers)))) == [status] * 2
+
+
+def test_a_test_that_the_solution_fails_too_gives_nobody_a_zero(marker, course):
+    lesson = course.lessons["07_unfair"]
+    marking = marker.mark(submit(lesson, cells_of(lesson, f="def f(): pass")))
     assert marking.marks == ()
-    assert "not plain data" in marking.problem
+    assert "own solution does not pass test_f" in marking.problem
