@@ -140,7 +140,8 @@ def _moodle(roster: Roster, names: list[str]) -> Roster | None:
     if "maximumgrade" in names and "grade" in names:
         grade, maximum = names.index("grade"), names.index("maximumgrade")
     elif maxima := [i for i in range(2, len(header) - 2) if _is_maximum(cells, i)]:
-        grade, maximum = maxima[-1] - 1, maxima[-1]
+        maximum = maxima[-1]
+        grade = _grade_column(names, cells, maximum)
     elif "identifier" in names:
         raise CourseError(
             f'{roster.path} has no columns "Grade" and "Maximum Grade". In Moodle, set the '
@@ -151,6 +152,7 @@ def _moodle(roster: Roster, names: list[str]) -> Roster | None:
 
     # The time of submission is the first of two times; an assignment's own dates come earlier.
     dated = [i for i in range(maximum + 1, len(header)) if _are_times(cells[i])]
+    dated.sort(key=lambda i: names[grade] in names[i])
     if "lastmodifiedsubmission" in names:
         dated = [names.index("lastmodifiedsubmission"), maximum]
     others = [i for i, name in enumerate(names) if ID_HEADER.fullmatch(name) and i != first]
@@ -179,9 +181,26 @@ def _is_maximum(cells: list[list[str]], i: int) -> bool:
     return (
         len(values) == 1
         and None not in values
-        and all(cell in ("", "-") or number(cell) is not None for cell in cells[i - 1])
+        and _are_grades(cells[i - 1])
         and any(map(_are_times, cells[i + 1 :]))
     )
+
+
+def _grade_column(names: list[str], cells: list[list[str]], maximum: int) -> int:
+    """The column before the maximum, unless the headers show that somebody has moved it.
+
+    Its name recurs in other headers, such as the translation of "Last modified (grade)".
+    """
+    recurring = [
+        i
+        for i, name in enumerate(names)
+        if name and i != maximum and _are_grades(cells[i]) and sum(name in n for n in names) > 1
+    ]
+    return recurring[0] if len(recurring) == 1 else maximum - 1
+
+
+def _are_grades(column: list[str]) -> bool:
+    return all(cell in ("", "-") or number(cell) is not None for cell in column)
 
 
 def _are_times(column: list[str]) -> bool:

@@ -59,6 +59,14 @@ def test_a_translated_worksheet_is_known_by_its_shape(tmp_path):
     assert roster.match(["s002"])["s002"].ids[0] == "102"
 
 
+def test_a_translated_worksheet_may_have_its_grades_and_times_moved(tmp_path):
+    rows = [line.split(";") for line in GERMAN_MOODLE.splitlines()]
+    moved = [";".join(row[i] for i in (0, 1, 2, 3, 9, 5, 6, 8, 7, 4)) for row in rows]
+    roster = roster_of(tmp_path, "\n".join(moved))
+    assert roster.columns[0].title == "Bewertung"
+    assert roster.people[0].submitted_at == datetime(2027, 3, 15, 21, 5)
+
+
 def test_full_marks_for_all_are_not_taken_for_the_maximum(tmp_path):
     roster = roster_of(tmp_path, GERMAN_MOODLE.replace(";;30,00", ";30,00;30,00"))
     assert roster.columns[0].title == "Bewertung"
