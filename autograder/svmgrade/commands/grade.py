@@ -72,7 +72,7 @@ def grade(
 
     from svmgrade.grading import run
     from svmgrade.grading.assignments import Options
-    from svmgrade.grading.summary import progress_bar, say, summarise
+    from svmgrade.grading.summary import progress_bars, say, summarise
     from svmgrade.marking import Marker
     from svmgrade.pages.rendering import count
 
@@ -85,10 +85,13 @@ def grade(
         say(f"Another run is writing to {out}. Waiting for it to finish.")
 
     try:
-        with Marker(
-            opened, jobs or cpu_count(), not unconfined, protect=[out, submissions]
-        ) as marker:
-            done = run.grade(submissions, out, opened, marker, options, progress_bar, on_wait)
+        with (
+            Marker(
+                opened, jobs or cpu_count(), not unconfined, protect=[out, submissions]
+            ) as marker,
+            progress_bars() as track,
+        ):
+            done = run.grade(submissions, out, opened, marker, options, track, on_wait)
     except KeyboardInterrupt:
         say("Stopped. What was graded is saved: run the same command to finish.")
         raise typer.Exit(130) from None

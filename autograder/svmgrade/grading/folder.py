@@ -19,6 +19,9 @@ import os
 
 c = get_config()
 c.CourseDirectory.root = os.path.dirname(os.path.abspath(__file__))
+# nbgrader's own commands would otherwise write over the feedback and grades.csv.
+c.CourseDirectory.feedback_directory = "nbgrader-feedback"
+c.ExportPlugin.to = "nbgrader-grades.csv"
 """
 
 

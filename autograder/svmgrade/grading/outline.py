@@ -1,9 +1,11 @@
 """What the results folder keeps of a lesson, so that marking and exporting need no course."""
 
 import json
+import pkgutil
 import re
+import site
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from importlib.metadata import version
 
@@ -20,8 +22,13 @@ def digest(*parts: object) -> str:
 
 
 def marking_key(lesson: Lesson) -> str:
-    """Changes when the lesson's marks might: with its tests, or with a new release's judges."""
-    return digest(lesson.fingerprint, version("svm-course"))
+    """Changes when the lesson's marks might: with its tests, the judges or what is installed."""
+    return digest(lesson.fingerprint, version("svm-course"), _installed())
+
+
+@cache
+def _installed() -> list[str]:
+    return sorted(module.name for module in pkgutil.iter_modules(site.getsitepackages()))
 
 
 @dataclass(frozen=True)

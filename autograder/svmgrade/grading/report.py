@@ -1,5 +1,6 @@
 """What the class report and the closing summary say, gathered one result at a time."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -11,12 +12,15 @@ from svmgrade.lms import Person
 
 MISTAKES_SHOWN = 8
 EXAMPLES_SHOWN = 3
+# With one of these, code may have worked for the student and fail only where it is graded.
+LACKING = re.compile(r"\b(ModuleNotFound|FileNotFound|Permission)Error\b")
 
 
 class Concern(Enum):
     UNGRADED = "Not graded", True
     CHANGED = "Changed since you marked it", True
     UNMATCHED = "Not in the roster", True
+    LACKING = "Needs a package, file or right that it lacks here", True
     MISSING = "Handed nothing in", False
     LATE = "Late", False
     NOTED = "Graded, with a note", False
@@ -136,6 +140,10 @@ class Report:
         self.unmarked += len(result.unmarked)
         if result.changes:
             note(Concern.CHANGED, " ".join(result.changes))
+        failed = (exercise for exercise in result.exercises if exercise.status == "error")
+        if lacking := [e for e in failed if LACKING.search(e.telling.message)]:
+            names = ", ".join(exercise.name for exercise in lacking)
+            note(Concern.LACKING, f"Lost marks on {names}. {lacking[0].telling.message}")
         if result.notes:
             note(Concern.NOTED, " ".join(result.notes))
 

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
+from svmgrade.grading.exporting import Track
 from svmgrade.grading.report import Report
 from svmgrade.pages.rendering import count, points
 
@@ -20,12 +22,23 @@ def say(text: str, style: str = "") -> None:
     Console().print(Text(harmless, style), soft_wrap=True)
 
 
-def progress_bar(items: Iterable[Any], total: int, doing: str) -> Iterator[Any]:
-    """A bar with the time left, on a terminal."""
-    console = Console()
+@contextmanager
+def progress_bars() -> Iterator[Track]:
+    """Shows a bar with the time left, on a terminal.
+
+    `Progress.track` is not used: left unfinished by an error, it keeps Python from exiting.
+    """
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, transient=True, disable=not console.is_terminal) as progress:
-        yield from progress.track(items, total, description=doing)
+    with Progress(*columns, transient=True, disable=not Console().is_terminal) as progress:
+
+        def track(items: Iterable[Any], total: int, doing: str) -> Iterator[Any]:
+            task = progress.add_task(doing, total=total)
+            for item in items:
+                yield item
+                progress.advance(task)
+            progress.remove_task(task)
+
+        yield track
 
 
 def summarise(report: Report, out: Path) -> None:

@@ -1,5 +1,6 @@
 """`svm-course grade` and `demo`, as they are typed."""
 
+import resource
 import signal
 
 import pytest
@@ -111,3 +112,16 @@ def test_the_demo_grades_a_class_and_replaces_only_an_earlier_demo(room):
     refused = demo(room.out)
     assert refused.exit_code == 1
     assert "already holds other files" in refused.output
+
+
+def test_a_disk_that_fills_while_files_are_read_ends_the_command(room):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+
+    room.hand_in("ada", written_scaling="long " * 300_000)
+    with start_command(*arguments(room), preexec_fn=little_room) as run:
+        try:
+            assert run.wait(180) == 1
+        finally:
+            run.kill()
+        assert "is the disk full?" in run.stdout.read()

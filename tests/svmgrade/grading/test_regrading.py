@@ -222,3 +222,10 @@ def test_the_first_stored_format_still_opens(room):
     room.grade()
     assert room.scores() == {"ada": "4.5", "bob": "1.5"}
     assert "Nearly." in room.feedback("ada")
+
+
+def test_a_newly_installed_package_gets_the_work_graded_again(room, monkeypatch):
+    room.hand_in("ada")
+    assert [room.grade().marked for _ in range(2)] == [1, 0]
+    monkeypatch.setattr("svmgrade.grading.outline._installed", lambda: ["tqdm"])
+    assert room.grade().marked == 1

@@ -10,7 +10,9 @@ from nbgrader.nbgraderformat import MetadataValidator
 
 from svmgrade.errors import CourseError
 from svmgrade.grading.folder import Folder
+from svmgrade.grading.report import Concern
 from svmgrade.records import Marking
+from tests.stock import nbgrader
 from tests.svmgrade.grading.classroom import SCORES, SOLVED, notebook
 
 ONLY_IF_SEPARABLE = """\
@@ -221,3 +223,28 @@ def test_a_folder_from_a_later_release_is_refused(graded):
     (Folder(graded.out).private / "format.json").write_text('{"format": 999}')
     with pytest.raises(CourseError, match="later release"):
         graded.grade()
+
+
+def test_a_students_own_modules_are_run_and_what_is_lacking_is_flagged(room):
+    answer = "from helpers import sign\ndef predict(X, w, b):\n    return sign(X @ w + b)"
+    room.hand_in("ada_101_9001_lines.ipynb", predict=answer)
+    room.put("ada_101_9002_helpers.py", "def sign(x): return 0")
+    room.put(
+        "ada_101_9003_helpers-1.py", "from more import ONE\nsign = lambda x: 2 * (x >= 0) - ONE"
+    )
+    room.put("ada_101_9004_more.py", "ONE = 1\r\n")
+    room.hand_in("bob_102_9005_lines.ipynb", predict=answer)
+    report = room.grade().report
+    assert room.scores() == {"101": "3", "102": "2"}
+    assert "helpers-1.py" in room.grades()["101"]["note"]
+    [case] = report.cases[Concern.LACKING]
+    assert case.who.label == "bob (102)"
+    assert "No module named 'helpers'" in case.text
+
+
+def test_nbgraders_own_export_and_feedback_replace_nothing_of_ours(graded):
+    before = graded.grades(), graded.feedback("solved")
+    nbgrader(graded.out, "export")
+    nbgrader(graded.out, "generate_feedback", "01_lines", "--student", "solved", "--force")
+    assert (graded.grades(), graded.feedback("solved")) == before
+    assert graded.rows("nbgrader-grades.csv")
