@@ -14,6 +14,7 @@ import svmlab
 
 from .. import datasets, plots
 from ..plots import Curve, Hyperplane, Markers, Panels, Points, Rings, Rule, Scene
+from ..solvers.certificate import best_intercept
 
 #: The problem that the recorded runs solve.
 X, y = datasets.overlapping(20, seed=0, distance=2.5)
@@ -42,9 +43,8 @@ def read_prices(
     X: np.ndarray, y: np.ndarray, alpha: np.ndarray, C: float
 ) -> tuple[np.ndarray, float, float, float]:
     """The w that α implies, the best b for it, and the primal and dual values."""
-    w, positives = (alpha * y) @ X, np.sum(y > 0)
-    # The total slack is least where as many of its corners lie below b as there are positives.
-    b = np.sort(y - X @ w)[positives - 1 : positives + 1].mean()
+    w = (alpha * y) @ X
+    b = float(best_intercept(X @ w, y))
     return w, b, primal(X, y, w, b, C), alpha.sum() - w @ w / 2
 
 

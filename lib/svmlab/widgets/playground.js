@@ -49,7 +49,6 @@ function render({ model, el }) {
     return distances.indexOf(Math.min(REACH, ...distances));
   }
 
-  // The cursor follows the pointer at once, without waiting for Python.
   const cursor = element("div", { className: "svm-cursor", hidden: true });
   const spoken = element("div", { className: "svm-unseen", role: "status" });
   function showSelection() {
@@ -64,10 +63,8 @@ function render({ model, el }) {
     spoken.textContent = `Point ${selected + 1}, label ${live.state.y[selected]}, at ${place}`;
   }
 
-  function changed() {
-    live.request();
-    showSelection();
-  }
+  // The cursor moves with the next picture: a repaint for it alone would hold that picture up.
+  const changed = live.request;
 
   function add(point, label) {
     selected = live.state.X.push(point) - 1;
