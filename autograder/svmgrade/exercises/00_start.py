@@ -6,16 +6,21 @@ import numpy as np
 
 from svmgrade.authoring import Exercise, example
 from svmgrade.examples import Array, plane, points
-from svmlab.checking.judges.values import Close
+from svmlab.checking.judges.formulas import Formula
 
 vector_length = Exercise(
     "vector_length",
-    judge=Close(),
+    judge=Formula(),
     visible=[
         example(np.array([3.0, -4.0]), note="the vector of the example"),
         *(example(plane(seed, d)[0]) for seed, d in [(1, 2), (2, 3), (3, 5)]),
+        example(np.array([-2.5])),
+        example(np.zeros(3)),
     ],
-    hidden=[example(plane(100 + d, d)[0]) for d in (2, 3, 4, 6)],
+    hidden=[
+        *(example(plane(100 + d, d)[0]) for d in (2, 3, 4, 6)),
+        example(np.array([-0.7])),
+    ],
     hints=[
         "Read the formula from the inside out: square, add up, take the root.",
         "numpy squares a whole array at once, and has functions for a sum and a square root.",
@@ -82,14 +87,25 @@ def _(v: Array) -> Any:
     return np.linalg.norm(v[:2])
 
 
+@vector_length.mistake("two_dimensions_only")
+def _(v: Array) -> Any:
+    return np.hypot(v[0], v[1])
+
+
 centred = Exercise(
     "centred",
-    judge=Close(),
+    judge=Formula(),
     visible=[
         example(np.array([[1.0, 10], [2, 20], [6, 30]]), note="the three points of the example"),
         *(example(points(seed, n, d)) for seed, n, d in [(1, 4, 2), (2, 3, 3), (3, 5, 4)]),
+        example(points(4, 4, 1), note="points with one feature"),
+        example(points(5, 1, 3), note="a single point"),
     ],
-    hidden=[example(points(100 + n, n, d)) for n, d in [(6, 2), (4, 4), (7, 3)]],
+    hidden=[
+        *(example(points(100 + n, n, d)) for n, d in [(6, 2), (4, 4), (7, 3)]),
+        example(points(104, 6, 1)),
+        example(points(105, 1, 2)),
+    ],
     hints=[
         "You need one mean for each column. What does the `axis` of `np.mean` choose?",
         "numpy subtracts an array of shape (d,) from every row of an (n, d) array. Make a new "
@@ -133,3 +149,16 @@ def _(X: Array) -> Any:
 )
 def _(X: Array) -> Any:
     return X
+
+
+@centred.mistake(
+    "not_the_mean",
+    "You subtract another kind of middle value. Which kind makes each column add up to 0?",
+)
+def _(X: Array) -> Any:
+    return X - np.median(X, axis=0)
+
+
+@centred.mistake("not_the_mean")
+def _(X: Array) -> Any:
+    return X - (X.min(axis=0) + X.max(axis=0)) / 2

@@ -12,6 +12,10 @@ W, B = np.array([3.0, 4.0]), -10.0
 THREE_POINTS = example(
     np.array([[6.0, 3], [2, 1], [1, -2]]), W, B, note="the three points of the example"
 )
+# A hyperplane by a name in which every number is tiny, and points on both sides of it.
+SHORT = np.array([2e-10, -1e-10, 2e-10]), -3e-10
+NEAR = np.array([[1.0, 2, 1], [2, 0, 1], [0, 1, -1], [3, 4, 1]])
+SHORT_NOTE = "a very short w"
 
 B_MISSING = "Yours is the result for a hyperplane through the origin. Where does b come in?"
 B_SIGN = "Yours is the result for w·x = b. Which equation does this course use for a hyperplane?"
@@ -45,8 +49,14 @@ component = Exercise(
         example(np.array([4.0, 2.0]), W, note="the vectors of the example"),
         example(np.array([-5.0, 0.0]), W),
         *(example(*_point_and_plane(seed, d)[:2]) for seed, d in [(1, 3), (2, 4)]),
+        example(np.zeros(3), plane(3, 3)[0], note="a v of length 0"),
+        example(NEAR[0], SHORT[0], note=SHORT_NOTE),
     ],
-    hidden=[example(*_point_and_plane(100 + i, 2 + i % 3)[:2]) for i in range(6)],
+    hidden=[
+        *(example(*_point_and_plane(100 + i, 2 + i % 3)[:2]) for i in range(6)),
+        example(np.zeros(2), W),
+        example(NEAR[2], -SHORT[0]),
+    ],
     hints=[
         "Only the direction of w matters. Which vector of length 1 has that direction?",
         "You need one dot product and one length. Whose length?",
@@ -136,14 +146,27 @@ def _(v: Array, w: Array) -> Any:
     return v @ w / (w @ w / 2)
 
 
+@component.mistake(
+    "divides_by_v",
+    "It fails only when v is 0. Do you divide by the length of v? Does the formula need to?",
+)
+def _(v: Array, w: Array) -> Any:
+    length = np.linalg.norm(v)
+    return length * (v @ w / (length * np.linalg.norm(w)))
+
+
 side = Exercise(
     "side",
     judge=RowByRow(),
     visible=[
         THREE_POINTS,
         *(_with_a_point_on_it(*each) for each in [(1, 6, 2), (2, 7, 3), (3, 4, 4)]),
+        example(NEAR, *SHORT, note=SHORT_NOTE),
     ],
-    hidden=[_with_a_point_on_it(100 + i, 8, 2 + i % 3) for i in range(4)],
+    hidden=[
+        *(_with_a_point_on_it(100 + i, 8, 2 + i % 3) for i in range(4)),
+        example(2 * NEAR[::-1], *SHORT),
+    ],
     hints=[
         "First get the scores of all the rows. Which product of `X` and `w` has shape (n,)?",
         "Only the sign of each score matters, and numpy has a function for that.",
@@ -244,8 +267,12 @@ signed_distance = Exercise(
     visible=[
         THREE_POINTS,
         *(example(points(s, n, d), *plane(s, d)) for s, n, d in [(4, 5, 2), (5, 3, 3), (6, 6, 4)]),
+        example(NEAR, *SHORT, note=SHORT_NOTE),
     ],
-    hidden=[example(points(110 + d, 7, d), *plane(110 + d, d)) for d in (2, 3, 4, 5)],
+    hidden=[
+        *(example(points(110 + d, 7, d), *plane(110 + d, d)) for d in (2, 3, 4, 5)),
+        example(NEAR[:, ::-1] + [0, 1, 1], *SHORT),
+    ],
     hints=[
         "The score has the right sign already. What happens to it when w and b are doubled?",
         "Work out all n scores, then divide the whole of each by one length.",
@@ -347,8 +374,14 @@ project = Exercise(
         example(np.array([6.0, 3.0]), W, B, note="the point of the example"),
         example(np.array([1.0, -2.0]), W, B),
         *(example(*_point_and_plane(seed, d)) for seed, d in [(7, 3), (8, 4)]),
+        example(np.array([2.0, 1.0]), W, B, note="a point that is on the hyperplane already"),
+        example(NEAR[2], np.array([0.002, -0.001, 0.002]), -0.006, note=SHORT_NOTE),
     ],
-    hidden=[example(*_point_and_plane(120 + i, 2 + i % 3)) for i in range(6)],
+    hidden=[
+        *(example(*_point_and_plane(120 + i, 2 + i % 3)) for i in range(6)),
+        example(np.array([-2.0, 4.0]), W, B),
+        example(NEAR[3], np.array([0.001, 0.002, -0.002]), 0.004),
+    ],
     hints=[
         "Start at z. In which direction do you walk, and how far?",
         "The step is the signed distance times a vector of length 1, so ‖w‖ comes in twice. To "
@@ -483,6 +516,7 @@ def _pairs(seed: int) -> list[Example]:
     """Pairs that are the same and pairs that are not, in each of the ways that they can be."""
     (w, b), (v, a), (u, c) = plane(seed, 2), plane(seed + 1, 3), plane(seed + 2, 9)
     gapped, turned = v * [0, 1, 1], v * [1, 1, -1]
+    balanced = v[0] * np.array([1, 1, -2])
     return [
         example(v, a, 4 * v, 4 * a),
         example(w, b, -0.5 * w, -0.5 * b),
@@ -495,6 +529,8 @@ def _pairs(seed: int) -> list[Example]:
         example(w, b, np.array([-w[1], w[0]]), 3 * b),
         example(gapped, a, 2 * gapped, 2 * a, note="a pair with a 0 in w"),
         example(gapped, a, 2 * v, 2 * a, note="a pair with a 0 in w"),
+        example(-abs(gapped), a, -3 * abs(gapped), 3 * a, note="a pair with a 0 in w"),
+        example(balanced, a, 2 * balanced, 2 * a, note="a pair whose w adds up to 0"),
         example(v, 0.0, 2 * v, 0.0, note="a pair through the origin"),
         example(w, 0.0, -2 * w, 0.0, note="a pair through the origin"),
         example(v, 0.0, v * [1, 3, 1], 0.0, note="a pair through the origin"),
@@ -655,6 +691,28 @@ def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
 )
 def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
     return np.allclose(b2 * w1, b1 * w2)
+
+
+@same_hyperplane.mistake("divides_by_zero")
+def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
+    c = w2[w1.argmax()] / w1.max()
+    return np.allclose(c * w1, w2) and np.isclose(c * b1, b2)
+
+
+@same_hyperplane.mistake("divides_by_zero")
+def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
+    c = w2.sum() / w1.sum()
+    return np.allclose(c * w1, w2) and np.isclose(c * b1, b2)
+
+
+@same_hyperplane.mistake(
+    "zeros_skipped",
+    "You skip the places where the first pair has a 0. What must the second pair have there?",
+)
+def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
+    u, v = np.append(w1, b1), np.append(w2, b2)
+    ratios = v[u != 0] / u[u != 0]
+    return np.allclose(ratios, ratios[0])
 
 
 def _in_norms(seed: int, part: str, ps: list[float]) -> list[Example]:
@@ -818,3 +876,18 @@ def _(z: Array, w: Array, b: float, p: float) -> Any:
 @distance_in_norm.mistake("b_sign", B_SIGN)
 def _(z: Array, w: Array, b: float, p: float) -> Any:
     return abs(w @ z - b) / np.linalg.norm(w, _dual(p))
+
+
+@distance_in_norm.mistake(
+    "q_rounded", "Your q is always a whole number. Solve 1/p + 1/q = 1 for p = 3: is it one?"
+)
+def _(z: Array, w: Array, b: float, p: float) -> Any:
+    return abs(w @ z + b) / np.linalg.norm(w, np.floor(_dual(p) + 1e-9))
+
+
+@distance_in_norm.mistake(
+    "only_three_norms",
+    "Between the ends, yours is the Euclidean distance. Which q goes with p = 3?",
+)
+def _(z: Array, w: Array, b: float, p: float) -> Any:
+    return abs(w @ z + b) / np.linalg.norm(w, _dual(p) if p in (1, np.inf) else 2)

@@ -8,13 +8,18 @@ import numpy as np
 
 from svmgrade.authoring import Example, Exercise, example
 from svmgrade.examples import FOUR_POINTS, XOR, Array, overlapping, plane, points, separable
+from svmlab.checking.judges.formulas import Formula
 from svmlab.checking.judges.geometry import RowByRow, Strip
 from svmlab.checking.judges.separators import AnySeparator, SeparatorInTime
-from svmlab.checking.judges.values import Close
 
 W, B = np.array([3.0, 4.0]), -10.0
 THREE_POINTS = np.array([[6.0, 3], [1, -2], [4, 2]])
 NOTE = "the three points of the example"
+# A hyperplane by a name in which every number is tiny, and points on both sides of it.
+SHORT = np.array([2e-10, -1e-10, 2e-10]), -3e-10
+NEAR = np.array([[1.0, 2, 1], [2, 0, 1], [0, 1, -1], [3, 4, 1]])
+NEAR_LABELS = np.array([-1.0, 1, -1, 1])
+SHORT_NOTE = "a very short w"
 
 NO_B = "You leave b out, so your hyperplane passes through the origin. What is the whole score?"
 MINUS_B = "You subtract b. With which sign does it enter the score in this course?"
@@ -52,8 +57,12 @@ predict = Exercise(
     visible=[
         example(np.array([[6.0, 3], [2, 1], [1, -2]]), W, B, note=NOTE),
         *(_tied(seed, d) for seed, d in [(31, 2), (32, 3), (33, 7)]),
+        example(NEAR, *SHORT, note=SHORT_NOTE),
     ],
-    hidden=[_tied(200 + d, d) for d in (2, 3, 4, 5)],
+    hidden=[
+        *(_tied(200 + d, d) for d in (2, 3, 4, 5)),
+        example(2 * NEAR[::-1], *SHORT),
+    ],
     hints=[
         "Start from the scores of all the rows. What should a score of exactly 0 give?",
         "`np.where` chooses between two values, entry by entry, according to a condition.",
@@ -236,8 +245,14 @@ geometric_margin = Exercise(
         _labelled(52, 9, 3, worst=0, wrong=3),
         _labelled(53, 6, 4, worst=3),
         _labelled(54, 7, 3, worst=-1, wrong=2),
+        example(1e4 * THREE_POINTS, np.array([1.0, -1, 1]), W, 1e4 * B, note="points far apart"),
+        example(NEAR, NEAR_LABELS, *SHORT, note=SHORT_NOTE),
     ],
-    hidden=[_labelled(220 + i, 9, 2 + i % 3, worst=i - 1, wrong=2 * (i % 2)) for i in range(6)],
+    hidden=[
+        *(_labelled(220 + i, 9, 2 + i % 3, worst=i - 1, wrong=2 * (i % 2)) for i in range(6)),
+        example(3e4 * THREE_POINTS, np.array([1.0, -1, 1]), W, 3e4 * B),
+        example(2 * NEAR, NEAR_LABELS, *SHORT),
+    ],
     hints=[
         "Give each point a distance that is positive on its own side and negative on the other.",
         "The functional margins have those signs. Turn them into distances, and pick the worst.",
@@ -324,7 +339,8 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
 
 
 @geometric_margin.mistake(
-    "gap_between_classes", "You add the room on the two sides. Which single distance is the margin?"
+    "gap_between_classes",
+    "You combine the room on both sides. Which single distance is the margin?",
 )
 def _(X: Array, y: Array, w: Array, b: float) -> Any:
     margins = y * (X @ w + b) / np.linalg.norm(w)
@@ -384,6 +400,37 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
     return np.min(y * (X @ w - b)) / np.linalg.norm(w)
 
 
+@geometric_margin.mistake("nearest_not_worst")
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    margins = y * (X @ w + b) / np.linalg.norm(w)
+    return np.abs(margins).min() * np.sign(margins.min())
+
+
+@geometric_margin.mistake("gap_between_classes")
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    margins = y * (X @ w + b) / np.linalg.norm(w)
+    return (margins[y > 0].min() + margins[y < 0].min()) / 2
+
+
+@geometric_margin.mistake(
+    "minimum_starts_low",
+    "Your result never exceeds some fixed number. With which value does your search for the "
+    "least begin? Is there one that no margin can exceed?",
+)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return min(0, np.min(y * (X @ w + b)) / np.linalg.norm(w))
+
+
+@geometric_margin.mistake("minimum_starts_low")
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return min(100, np.min(y * (X @ w + b)) / np.linalg.norm(w))
+
+
+@geometric_margin.mistake("minimum_starts_low")
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return min(1000, np.min(y * (X @ w + b)) / np.linalg.norm(w))
+
+
 def _shifted(seed: int, n: int, d: int, gap: float = 1.2) -> tuple[Array, Array]:
     """Separable data with the origin amid one class, so that b must have that class's sign."""
     X, y = separable(seed, n, d, gap)
@@ -416,6 +463,7 @@ find_separator = Exercise(
         example(*_shifted(61, 12, 2), part="separable"),
         example(*_shifted(62, 14, 3), part="separable"),
         example(*_shifted(63, 20, 4, gap=0.3), part="separable"),
+        example(FOUR_POINTS[0] / 1000, FOUR_POINTS[1], part="separable", note="a narrow gap"),
         example(*XOR, part="inseparable", note="four points at the corners of a square"),
         example(*overlapping(64, 12, 3), part="inseparable"),
         example(*_shifted(66, 16, 2, gap=0.1), part="inseparable"),
@@ -424,6 +472,7 @@ find_separator = Exercise(
         *(example(*_shifted(230 + d, 18, d), part="separable") for d in (2, 3, 5)),
         *(example(*overlapping(240 + d, 15, d), part="inseparable") for d in (2, 4)),
         *(example(*_shifted(250 + d, 15, d, gap=0.2), part="inseparable") for d in (2, 3)),
+        example(THREE_POINTS / 1000, np.array([1.0, -1, -1]), part="separable"),
     ],
     hints=[
         "Follow the baker's problem of lesson 0. Here there are two variables: a vector with an "
@@ -591,6 +640,15 @@ def _(X: Array, y: Array) -> Any:
 )
 def _(X: Array, y: Array) -> Any:
     return _feasible(X, lambda w, b: [cp.multiply(y, X @ w + b) > 0])
+
+
+@find_separator.mistake(
+    "misses_narrow_gap",
+    "You give up when the gap is narrow. Do you limit the size of w, or a number of steps? "
+    "Which method can show that there is no separator?",
+)
+def _(X: Array, y: Array) -> Any:
+    return _feasible(X, lambda w, b: [cp.multiply(y, X @ w + b) >= 1, cp.abs(w) <= 100])
 
 
 def _passes(
@@ -859,8 +917,8 @@ def _(X: Array, y: Array, max_epochs: int) -> Any:
 
 @perceptron.mistake(
     "one_update_an_epoch",
-    "You make only one update in each epoch, so the epochs run out too soon. After an update, "
-    "which row comes next?",
+    "Each update uses up a whole epoch, so the epochs run out too soon. After an update, which "
+    "row comes next? And does `max_epochs` count updates, or passes?",
 )
 def _(X: Array, y: Array, max_epochs: int) -> Any:
     return _by_epochs(X, y, max_epochs, slice(1))
@@ -900,7 +958,7 @@ def _(X: Array, y: Array, max_epochs: int) -> Any:
 
 mistake_bound = Exercise(
     "mistake_bound",
-    judge=Close(),
+    judge=Formula(),
     visible=[
         example(6.0, 0.5, note="the numbers of the example"),
         example(5.0, 2.0),

@@ -8,14 +8,18 @@ import numpy as np
 
 from svmgrade.authoring import Exercise, example
 from svmgrade.examples import FOUR_POINTS, XOR, Array, overlapping, plane, points, separable
+from svmlab.checking.judges.formulas import Length
 from svmlab.checking.judges.hard_margin import CanonicalForm, QuadraticProgram, WidestBand
 from svmlab.checking.judges.rows import RowNumbers
-from svmlab.checking.judges.values import Close
 
 NOTE = "the example in the statement"
 TWO_POINTS = np.array([[1.0, 2], [4, 6]]), np.array([-1.0, 1])
 # The +1 is much nearer to the segment between the other two than to either of them.
 TRIANGLE = np.array([[-2.0, 2], [7, 0], [3, 4]]), np.array([-1.0, -1, 1])
+# The best line passes through the origin.
+MIRRORED = np.array([[-1.0, -2], [1, 2]]), np.array([-1.0, 1])
+# With many features, norms whose p is nearly the same give different lengths.
+DIAGONAL = np.outer([1.0, 2], np.ones(16)), np.array([-1.0, 1])
 
 
 def separated(seed: int, n: int, d: int, scale: float) -> tuple[Array, Array, Array, float]:
@@ -72,11 +76,15 @@ canonical_form = Exercise(
         example(*separated(1, 8, 2, -1.5)),
         example(*separated(2, 4, 4, 2.0)),
         example(*separated(3, 9, 3, -0.1)),
+        example(*FOUR_POINTS, np.array([3e-10, 4e-10]), -11e-10, note="a very short w"),
     ],
     hidden=[
-        example(*separated(100 + d, n, d, sign * scale))
-        for n, d, scale in [(10, 2, 0.1), (7, 3, 3.0), (12, 5, 0.7)]
-        for sign in (-1, 1)
+        *(
+            example(*separated(100 + d, n, d, sign * scale))
+            for n, d, scale in [(10, 2, 0.1), (7, 3, 3.0), (12, 5, 0.7)]
+            for sign in (-1, 1)
+        ),
+        example(*FOUR_POINTS, np.array([2e-10, 3e-10]), -9e-10),
     ],
     hints=[
         "What is the least functional margin now? What should it be afterwards?",
@@ -302,6 +310,15 @@ def _(X: Array, y: Array) -> Any:
     return program(X, -np.column_stack([y * X, y]))
 
 
+@qp_matrices.mistake(
+    "labels_in_h",
+    "Your h holds the labels, though G has them already. Once a row is multiplied by its label, "
+    "what is on the right of every constraint?",
+)
+def _(X: Array, y: Array) -> Any:
+    return (*program(X, -signed_rows(X, y))[:3], -y)
+
+
 hard_margin_svm = Exercise(
     "hard_margin_svm",
     judge=WidestBand(),
@@ -315,6 +332,7 @@ hard_margin_svm = Exercise(
         example(*separable(4, 4, 4), part="separable"),
         example(*separable(3, 11), part="separable"),
         example(*narrow(6, 8, 2), part="separable"),
+        example(*MIRRORED, part="separable", note="two points whose best b is 0"),
         example(*XOR, part="inseparable"),
         example(*overlapping(5, 12, 3), part="inseparable"),
         example(*separable(2, 10), part="inseparable"),
@@ -327,6 +345,7 @@ hard_margin_svm = Exercise(
         example(*overlapping(103, 12), part="inseparable"),
         example(*overlapping(106, 18, 4), part="inseparable"),
         example(*separable(104, 9), part="inseparable"),
+        example(MIRRORED[0] * [3, -1], MIRRORED[1], part="separable"),
     ],
     hints=[
         "You need two cvxpy variables: a vector with an entry for each feature, and a number.",
@@ -442,6 +461,28 @@ def _(X: Array, y: Array) -> Any:
     return found[0], float(found[1])
 
 
+@hard_margin_svm.mistake(
+    "soft_for_hard",
+    "It lets points into the band when the gap is narrow. Does your problem only charge for a "
+    "margin below 1, or forbid it?",
+)
+def _(X: Array, y: Array) -> Any:
+    w, b = cp.Variable(X.shape[1]), cp.Variable()
+    shortfall = cp.sum(cp.pos(1 - cp.multiply(y, X @ w + b)))
+    cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + 1000 * shortfall)).solve(cp.CLARABEL)
+    return solve(X, y) and (w.value, b.value)
+
+
+@hard_margin_svm.mistake(
+    "zero_taken_for_none",
+    "It returns None when b is 0. In an `if`, the number 0 counts as false too. How do you test "
+    "for None alone?",
+)
+def _(X: Array, y: Array) -> Any:
+    found = solve(X, y)
+    return found if found and abs(found[1]) > 1e-9 else None
+
+
 on_margin = Exercise(
     "on_margin",
     judge=RowNumbers(),
@@ -551,7 +592,7 @@ def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
 
 max_margin_in_norm = Exercise(
     "max_margin_in_norm",
-    judge=Close(tolerance=1e-2),
+    judge=Length(),
     parts={"between": "it is right for p between 1 and ∞", "ends": "it is right for p = 1 and ∞"},
     visible=[
         example(*TWO_POINTS, 2.0, part="between", note=NOTE),
@@ -562,12 +603,15 @@ max_margin_in_norm = Exercise(
         example(*separable(3, 10, 5, gap=3), 1.0, part="ends"),
         example(*separable(4, 8, 4, gap=4), np.inf, part="ends"),
         example(*TRIANGLE, 1.0, part="ends"),
+        example(*DIAGONAL, 4.0, part="between"),
+        example(*DIAGONAL, 1.0, part="ends"),
     ],
     hidden=[
         example(*separable(131, 12, gap=3), 4.0, part="between"),
         example(*separable(132, 10, 4, gap=3), 1.25, part="between"),
         example(*separable(133, 11, 4, gap=3), 1.0, part="ends"),
         example(*separable(134, 9, 3, gap=4), np.inf, part="ends"),
+        example(DIAGONAL[0] / 4, DIAGONAL[1], 1.0, part="ends"),
     ],
     hints=[
         "Only the objective of the hard margin changes. Which norm of w divides a score to give "
@@ -688,3 +732,10 @@ def _(X: Array, y: Array, p: float) -> Any:
 def _(X: Array, y: Array, p: float) -> Any:
     w, _ = solve(X, y, lambda w, b: cp.norm(cp.hstack([w, b]), dual(p)))
     return 1 / np.linalg.norm(w, dual(p))
+
+
+@max_margin_in_norm.mistake(
+    "q_rounded", "Your q is always a whole number. Solve 1/p + 1/q = 1 for p = 3: is it one?"
+)
+def _(X: Array, y: Array, p: float) -> Any:
+    return 1 / shortest(X, y, np.floor(dual(p) + 1e-9))

@@ -8,9 +8,9 @@ import numpy as np
 
 from svmgrade.authoring import Exercise, example
 from svmgrade.examples import FOUR_POINTS, NINE_POINTS, Array, overlapping, separable
+from svmlab.checking.judges.formulas import Formula
 from svmlab.checking.judges.planes import SoftMargin
 from svmlab.checking.judges.rows import RowKinds, RowSlacks
-from svmlab.checking.judges.values import Close
 
 # The statements' examples. The functional margins are 2, 0.5, 1 and -2.
 BY_HAND = (
@@ -20,6 +20,8 @@ BY_HAND = (
     -1.0,
 )
 THREE_POINTS = np.array([[1.0, 1], [3, 0], [3, 2]]), np.array([-1.0, 1, 1])
+# The best w is so short that rounding it shows.
+WIDE_LINE = np.array([[-20.0], [4], [12], [28], [36]]), np.array([-1.0, -1, 1, -1, 1])
 NOTE = "the example in the statement"
 
 
@@ -99,8 +101,12 @@ slacks = Exercise(
         example(*scattered(1, 9)),
         example(*scattered(2, 3, 3)),
         example(*scattered(3, 8, 5)),
+        example(*placed(8, 2, [1 - 2**-14, 1 + 2**-14, 0.5]), note="points very near their edge"),
     ],
-    hidden=[example(*scattered(100 + d, n, d)) for n, d in [(9, 2), (7, 3), (4, 4), (9, 6)]],
+    hidden=[
+        *(example(*scattered(100 + d, n, d)) for n, d in [(9, 2), (7, 3), (4, 4), (9, 6)]),
+        example(*placed(108, 3, [2, 1 - 2**-15, -1, 1])),
+    ],
     hints=[
         "Start from the functional margins, one for each row. By how much does each miss 1?",
         "A slack is never negative. numpy has one function for the largest entry of an array, "
@@ -233,9 +239,17 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
     return hinge_of(X, y, w, b) ** 2
 
 
+@slacks.mistake(
+    "point_on_line_missed",
+    "A point exactly on the line gets no slack. Do your cases cover a functional margin of 0?",
+)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return hinge_of(X, y, w, b) * (margins_of(X, y, w, b) != 0)
+
+
 soft_margin_objective = Exercise(
     "soft_margin_objective",
-    judge=Close(),
+    judge=Formula(),
     visible=[
         example(*BY_HAND, 2.0, note=NOTE),
         example(*scattered(4, 9), 0.3),
@@ -415,9 +429,10 @@ def solve(
     loss: Callable[..., Any] = lambda m: cp.sum(cp.pos(1 - m)),
     margins: Callable[..., Any] = lambda X, y, w, b: cp.multiply(y, X @ w + b),
     constraints: Callable[..., Any] = lambda m: [],
+    nonneg_b: bool = False,
 ) -> Any:
     """The soft margin, with any of its pieces replaced."""
-    w, b = cp.Variable(X.shape[1]), cp.Variable()
+    w, b = cp.Variable(X.shape[1]), cp.Variable(nonneg=nonneg_b)
     m = margins(X, y, w, b)
     cp.Problem(cp.Minimize(penalty(w, b) + C * loss(m)), constraints(m)).solve(cp.CLARABEL)
     return w.value, b.value
@@ -442,7 +457,9 @@ STILL_HARD = (
 ZERO_W = (
     "Your w is 0 on every input, so your problem is content without separating anything. Is each "
     "point asked for a margin of at least 1 minus its slack? Does each score meet its own label "
-    "(a column `y` pairs every label with every score)?"
+    "(a column `y` pairs every label with every score)? "
+    "If you name a solver, leave the choice to cvxpy: with HIGHS or PIQP, some of its versions "
+    "get `cp.pos` wrong."
 )
 DOT_PRODUCT = (
     "All the points share one functional margin, the sum of theirs. In cvxpy, `*` between two "
@@ -450,6 +467,9 @@ DOT_PRODUCT = (
 )
 SHARED_SLACK = (
     "Only the worst point is paid for, as if one slack served them all. What shape should ξ have?"
+)
+B_NOT_NEGATIVE = (
+    "It never has a negative b. Which variables must be at least 0, and which are free?"
 )
 
 soft_margin_svm = Exercise(
@@ -464,6 +484,7 @@ soft_margin_svm = Exercise(
         example(*NINE_POINTS, 0.1, part="trade_off"),
         example(*overlapping(3, 14, 3), 0.3, part="trade_off"),
         example(*separable(5, 4, 4), 0.11, part="trade_off"),
+        example(*WIDE_LINE, 0.5, part="trade_off", note="one feature in large units"),
         example(*FOUR_POINTS, 8.0, part="limit"),
         example(*separable(1, 7, 3, gap=2.5), 6.0, part="limit"),
     ],
@@ -473,6 +494,7 @@ soft_margin_svm = Exercise(
         example(*separable(107, 12, 3), 0.15, part="trade_off"),
         example(*separable(108, 6, gap=2.5), 7.0, part="limit"),
         example(*separable(109, 7, 4, gap=2.5), 9.0, part="limit"),
+        example(WIDE_LINE[0] + 6, -WIDE_LINE[1], 0.8, part="trade_off"),
     ],
     hints=[
         "Start from the hard margin. What is new is one more variable, with an entry for each "
@@ -620,6 +642,21 @@ def _(X: Array, y: Array, C: float) -> Any:
 )
 def _(X: Array, y: Array, C: float) -> Any:
     return solve(X, y, C, constraints=lambda m: [m >= 0])
+
+
+@soft_margin_svm.mistake(
+    "hard_when_possible",
+    "It is the hard margin whenever there is one. If slack is cheap, can it pay to let points "
+    "into the band although they could be kept out?",
+)
+def _(X: Array, y: Array, C: float) -> Any:
+    hard = solve(X, y, C, constraints=lambda m: [m >= 1])
+    return or_none(hard) or solve(X, y, C)
+
+
+@soft_margin_svm.mistake("b_not_negative", B_NOT_NEGATIVE)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, C, nonneg_b=True)
 
 
 point_kinds = Exercise(
@@ -835,7 +872,8 @@ def _(X: Array, y: Array, C: float) -> Any:
 @recitation_svm.mistake(
     "converted_backwards",
     "A factor has gone to the wrong side of the fraction. You are given the recitation's constant: "
-    "is the course's C for the same line larger or smaller, and by which two factors?",
+    "is the course's C for the same line larger or smaller, and by which two factors? "
+    "Is your whole denominator in brackets?",
 )
 def _(X: Array, y: Array, C: float) -> Any:
     return solve(X, y, 2 * len(y) * C)
@@ -859,7 +897,7 @@ def _(X: Array, y: Array, C: float) -> Any:
 
 
 @recitation_svm.mistake(
-    "d_for_n", "It divides by the number of features. Which entry of `X.shape` counts the points?"
+    "d_for_n", "It uses the wrong number for n. Which entry of `X.shape` counts the points?"
 )
 def _(X: Array, y: Array, C: float) -> Any:
     return solve(X, y, C / (2 * X.shape[1]))
@@ -932,3 +970,13 @@ def _(X: Array, y: Array, C: float) -> Any:
 @recitation_svm.mistake("two_sided_loss", TWO_SIDED)
 def _(X: Array, y: Array, C: float) -> Any:
     return solve(X, y, price(C, y), loss=lambda m: cp.norm(1 - m, 1))
+
+
+@recitation_svm.mistake("b_not_negative", B_NOT_NEGATIVE)
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, price(C, y), nonneg_b=True)
+
+
+@recitation_svm.mistake("d_for_n")
+def _(X: Array, y: Array, C: float) -> Any:
+    return solve(X, y, C / (2 * X.size))

@@ -8,9 +8,9 @@ import numpy as np
 
 from svmgrade.authoring import Exercise, example
 from svmgrade.examples import NINE_POINTS, Array, overlapping, separable
+from svmlab.checking.judges.formulas import Formula, Length
 from svmlab.checking.judges.planes import SoftMargin
 from svmlab.checking.judges.regularization import ErrorRate, LeastSlackInBall
-from svmlab.checking.judges.values import Close
 
 NOTE = "the example in the statement"
 THREE_POINTS = np.array([[1.0, 1], [3, 0], [3, 2]]), np.array([-1.0, 1, 1])
@@ -27,6 +27,12 @@ def in_mixed_units(
     rows = np.arange(n)
     folds = [(rows[rows % k != i], rows[rows % k == i]) for i in range(k)]
     return np.round(X * np.resize([4, 0.3, 1], d) + 2, 2), y, C, folds
+
+
+def in_time_order(seed: int) -> tuple[Array, Array, float, Folds]:
+    """As `in_mixed_units`, but each round is fitted only to the rows before its test rows."""
+    X, y, C, _ = in_mixed_units(seed, 24, 2, 0.5, 3)
+    return X, y, C, [(np.arange(start), np.arange(start, start + 5)) for start in (8, 13)]
 
 
 def solve(
@@ -78,7 +84,7 @@ LAMBDA_AS_C = (
 )
 D_FOR_N = "It uses the wrong number for n. Which entry of `X.shape` counts the points?"
 LINEAR_SVC = (
-    "It is what `LinearSVC` gives, which penalises b and squares the slacks. Which of "
+    "It is what `LinearSVC` gives, which penalises b and by default squares the slacks. Which of "
     "scikit-learn's classes solves our problem?"
 )
 SQUARED_SLACK = "The slacks are squared. Should twice the shortfall cost twice as much, or more?"
@@ -87,6 +93,10 @@ NO_INTERCEPT = "It is the best line through the origin. Where does b enter the s
 SHARED_SLACK = (
     "Only the worst point counts, as if one slack served them all. What shape should ξ have?"
 )
+NAMED_SOLVER = (
+    "If you name a solver, leave the choice to cvxpy: with HIGHS or PIQP, some of its versions "
+    "get `cp.pos` wrong."
+)
 UNBOUNDED = (
     "Nothing stops a slack from being negative, so the solver is paid for points that are far "
     "beyond the band, often without limit. Which constraint on ξ is missing?"
@@ -94,14 +104,21 @@ UNBOUNDED = (
 
 c_from_lambda = Exercise(
     "c_from_lambda",
-    judge=Close(),
+    judge=Formula(),
     visible=[
         example(0.01, 25, note=NOTE),
         example(0.002, 7),
         example(0.3, 4),
         example(2.5, 120),
+        example(1e-9, 20, note="a very small λ"),
     ],
-    hidden=[example(0.004, 11), example(0.07, 30), example(1.6, 3), example(0.0001, 569)],
+    hidden=[
+        example(0.004, 11),
+        example(0.07, 30),
+        example(1.6, 3),
+        example(0.0001, 569),
+        example(4e-9, 5),
+    ],
     hints=[
         "Multiplying an objective by a positive number does not move its minimum.",
         "What must you multiply λ‖w‖² by to get ½‖w‖²? Do the same to the mean slack, and see "
@@ -166,6 +183,15 @@ def _(lam: float, n: int) -> Any:
 @c_from_lambda.mistake("factor_upside_down")
 def _(lam: float, n: int) -> Any:
     return 2 * n / lam
+
+
+@c_from_lambda.mistake(
+    "small_number_added",
+    "It is wrong only for a very small λ. Do you add a small number to the denominator? Can it "
+    "be 0?",
+)
+def _(lam: float, n: int) -> Any:
+    return 1 / (2 * n * lam + 1e-8)
 
 
 tikhonov_svm = Exercise(
@@ -256,7 +282,8 @@ def _(X: Array, y: Array, lam: float) -> Any:
 @tikhonov_svm.mistake(
     "zero_w",
     "Your w is 0 on every input, so your problem is content without separating anything. Is each "
-    "point asked for a margin of 1 minus its slack? Does each score meet its own label?",
+    "point asked for a margin of 1 minus its slack? Does each score meet its own label? "
+    + NAMED_SOLVER,
 )
 def _(X: Array, y: Array, lam: float) -> Any:
     return penalised(X, y, lam, margins=lambda X, y, w, b: X @ w + b)
@@ -312,6 +339,14 @@ def _(X: Array, y: Array, lam: float) -> Any:
     return penalised(X, y, lam * X.shape[1] / len(y))
 
 
+@tikhonov_svm.mistake(
+    "penalty_averaged",
+    "The squares of w's entries are averaged. Does ‖w‖² take their mean or their sum?",
+)
+def _(X: Array, y: Array, lam: float) -> Any:
+    return penalised(X, y, lam / X.shape[1])
+
+
 ivanov_svm = Exercise(
     "ivanov_svm",
     judge=LeastSlackInBall(),
@@ -325,6 +360,7 @@ ivanov_svm = Exercise(
         example(*overlapping(3, 14, 3), 0.6, part="binding"),
         example(*separable(7, 14, gap=0.3), 2.5, part="binding"),
         example(*separable(7, 4, 4), 0.55, part="binding"),
+        example(THREE_POINTS[0] / 100, THREE_POINTS[1], 70.0, part="binding"),
         example(*NINE_POINTS, 6.0, part="idle"),
         example(*overlapping(28, 16, 3), 9.0, part="idle"),
     ],
@@ -334,6 +370,7 @@ ivanov_svm = Exercise(
         example(*separable(124, 16, 3, gap=0.3), 2.2, part="binding"),
         example(*overlapping(114, 15), 7.0, part="idle"),
         example(*overlapping(115, 22, 3), 8.0, part="idle"),
+        example(THREE_POINTS[0] / 100, -THREE_POINTS[1], 60.0, part="binding"),
     ],
     hints=[
         "The objective is the mean slack alone. It has no penalty on w.",
@@ -389,7 +426,7 @@ def _(X: Array, y: Array, r: float) -> Any:
 
 
 @ivanov_svm.mistake(
-    "b_bounded", "It puts b in the ball along with w. Does b have any effect on the band's width?"
+    "b_bounded", "It bounds b along with w. Does b have any effect on the band's width?"
 )
 def _(X: Array, y: Array, r: float) -> Any:
     return solve(X, y, bounds=lambda w, b: [cp.norm(cp.hstack([w, b])) <= r])
@@ -452,9 +489,24 @@ def _(X: Array, y: Array, r: float) -> Any:
     return bounded(X, y, r, loss=lambda m: cp.max(cp.pos(1 - m)))
 
 
+@ivanov_svm.mistake("penalty_kept")
+def _(X: Array, y: Array, r: float) -> Any:
+    return bounded(X, y, r, penalty=lambda w, b: 1e-3 * cp.sum_squares(w))
+
+
+@ivanov_svm.mistake("penalty_kept")
+def _(X: Array, y: Array, r: float) -> Any:
+    return bounded(X, y, r, penalty=lambda w, b: 1e-4 * cp.sum_squares(w))
+
+
+@ivanov_svm.mistake("b_bounded")
+def _(X: Array, y: Array, r: float) -> Any:
+    return solve(X, y, bounds=lambda w, b: [cp.norm(w) <= r, cp.abs(b) <= r])
+
+
 matching_radius = Exercise(
     "matching_radius",
-    judge=Close(tolerance=1e-2),
+    judge=Length(),
     may_borrow=True,
     forbidden=["C_to_radius"],
     visible=[
@@ -464,11 +516,13 @@ matching_radius = Exercise(
         example(*separable(6, 12, 4, gap=0.3), 0.06),
         example(*overlapping(1, 11), 6.0),
         example(*separable(7, 14, gap=0.3), 0.01),
+        example(*THREE_POINTS, 9.0),
     ],
     hidden=[
         example(*overlapping(121, 16), 0.15),
         example(*overlapping(122, 25, 4), 0.4),
         example(*separable(123, 12, 3, gap=0.3), 0.05),
+        example(*THREE_POINTS, 13.0),
     ],
     hints=[
         "No formula gives r from λ alone. You have to solve one of the two problems.",
@@ -553,6 +607,27 @@ def _(X: Array, y: Array, lam: float) -> Any:
     return np.linalg.norm(like_linear_svc(X, y, lam)[0])
 
 
+@matching_radius.mistake(
+    "zero_w", "Your w is 0 on every input. Does each score meet its own label? " + NAMED_SOLVER
+)
+def _(X: Array, y: Array, lam: float) -> Any:
+    return 0.0
+
+
+@matching_radius.mistake(
+    "standardised",
+    "It standardises the features first, which changes w. Is that part of this problem?",
+)
+def _(X: Array, y: Array, lam: float) -> Any:
+    return radius((X - X.mean(axis=0)) / X.std(axis=0), y, lam)
+
+
+@matching_radius.mistake("linear_svc")
+def _(X: Array, y: Array, lam: float) -> Any:
+    w, _ = solve(X, y, penalty=lambda w, b: lam * (cp.sum_squares(w) + b**2))
+    return np.linalg.norm(w)
+
+
 cv_error = Exercise(
     "cv_error",
     judge=ErrorRate(tolerance=1e-4),
@@ -571,12 +646,14 @@ cv_error = Exercise(
         example(*in_mixed_units(8, 20, 3, 0.2, 4)),
         example(*in_mixed_units(10, 24, 4, 0.4, 3)),
         example(*in_mixed_units(46, 17, 3, 0.5, 3)),
+        example(*in_time_order(12), note="folds that leave some rows unused"),
     ],
     hidden=[
         example(*in_mixed_units(142, 18, 2, 0.3, 3)),
         example(*in_mixed_units(110, 20, 3, 0.2, 4)),
         example(*in_mixed_units(105, 24, 4, 0.4, 3)),
         example(*in_mixed_units(168, 17, 3, 0.5, 3)),
+        example(*in_time_order(111)),
     ],
     hints=[
         "Loop over the pairs. Inside the loop, pretend that the test rows do not exist until the "
@@ -749,3 +826,12 @@ def default_kernel_features(A: Array, B: Array) -> Any:
 )
 def _(X: Array, y: Array, C: float, folds: Any) -> Any:
     return error_rates(X, y, C, folds, default_kernel_features).mean()
+
+
+@cv_error.mistake(
+    "train_ignored",
+    "It fits to every row that is not held out. Which rows does each pair give for training?",
+)
+def _(X: Array, y: Array, C: float, folds: Any) -> Any:
+    rest = [(np.setdiff1d(np.arange(len(y)), test), test) for _train, test in folds]
+    return error_rates(X, y, C, rest).mean()
