@@ -8,7 +8,7 @@ import numpy as np
 
 def side_by_cases(X, w, b):
     scores = [sum(a * c for a, c in zip(x, w, strict=True)) + b for x in X]
-    return [0 if score == 0 else 1 if score > 0 else -1 for score in scores]
+    return [0 if abs(score) < 1e-8 else 1 if score > 0 else -1 for score in scores]
 
 
 def distance_from_a_point_of_the_plane(X, w, b):

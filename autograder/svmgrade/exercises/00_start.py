@@ -6,11 +6,11 @@ import numpy as np
 
 from svmgrade.authoring import Exercise, example
 from svmgrade.examples import Array, plane, points
-from svmlab.checking.judges.formulas import Formula
+from svmlab.checking.judges.values import Close
 
 vector_length = Exercise(
     "vector_length",
-    judge=Formula(),
+    judge=Close(),
     visible=[
         example(np.array([3.0, -4.0]), note="the vector of the example"),
         *(example(plane(seed, d)[0]) for seed, d in [(1, 2), (2, 3), (3, 5)]),
@@ -94,7 +94,7 @@ def _(v: Array) -> Any:
 
 centred = Exercise(
     "centred",
-    judge=Formula(),
+    judge=Close(),
     visible=[
         example(np.array([[1.0, 10], [2, 20], [6, 30]]), note="the three points of the example"),
         *(example(points(seed, n, d)) for seed, n, d in [(1, 4, 2), (2, 3, 3), (3, 5, 4)]),

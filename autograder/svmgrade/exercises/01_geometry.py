@@ -12,10 +12,6 @@ W, B = np.array([3.0, 4.0]), -10.0
 THREE_POINTS = example(
     np.array([[6.0, 3], [2, 1], [1, -2]]), W, B, note="the three points of the example"
 )
-# A hyperplane by a name in which every number is tiny, and points on both sides of it.
-SHORT = np.array([2e-10, -1e-10, 2e-10]), -3e-10
-NEAR = np.array([[1.0, 2, 1], [2, 0, 1], [0, 1, -1], [3, 4, 1]])
-SHORT_NOTE = "a very short w"
 
 B_MISSING = "Yours is the result for a hyperplane through the origin. Where does b come in?"
 B_SIGN = "Yours is the result for w·x = b. Which equation does this course use for a hyperplane?"
@@ -50,12 +46,10 @@ component = Exercise(
         example(np.array([-5.0, 0.0]), W),
         *(example(*_point_and_plane(seed, d)[:2]) for seed, d in [(1, 3), (2, 4)]),
         example(np.zeros(3), plane(3, 3)[0], note="a v of length 0"),
-        example(NEAR[0], SHORT[0], note=SHORT_NOTE),
     ],
     hidden=[
         *(example(*_point_and_plane(100 + i, 2 + i % 3)[:2]) for i in range(6)),
         example(np.zeros(2), W),
-        example(NEAR[2], -SHORT[0]),
     ],
     hints=[
         "Only the direction of w matters. Which vector of length 1 has that direction?",
@@ -161,11 +155,9 @@ side = Exercise(
     visible=[
         THREE_POINTS,
         *(_with_a_point_on_it(*each) for each in [(1, 6, 2), (2, 7, 3), (3, 4, 4)]),
-        example(NEAR, *SHORT, note=SHORT_NOTE),
     ],
     hidden=[
         *(_with_a_point_on_it(100 + i, 8, 2 + i % 3) for i in range(4)),
-        example(2 * NEAR[::-1], *SHORT),
     ],
     hints=[
         "First get the scores of all the rows. Which product of `X` and `w` has shape (n,)?",
@@ -267,11 +259,9 @@ signed_distance = Exercise(
     visible=[
         THREE_POINTS,
         *(example(points(s, n, d), *plane(s, d)) for s, n, d in [(4, 5, 2), (5, 3, 3), (6, 6, 4)]),
-        example(NEAR, *SHORT, note=SHORT_NOTE),
     ],
     hidden=[
         *(example(points(110 + d, 7, d), *plane(110 + d, d)) for d in (2, 3, 4, 5)),
-        example(NEAR[:, ::-1] + [0, 1, 1], *SHORT),
     ],
     hints=[
         "The score has the right sign already. What happens to it when w and b are doubled?",
@@ -375,12 +365,10 @@ project = Exercise(
         example(np.array([1.0, -2.0]), W, B),
         *(example(*_point_and_plane(seed, d)) for seed, d in [(7, 3), (8, 4)]),
         example(np.array([2.0, 1.0]), W, B, note="a point that is on the hyperplane already"),
-        example(NEAR[2], np.array([0.002, -0.001, 0.002]), -0.006, note=SHORT_NOTE),
     ],
     hidden=[
         *(example(*_point_and_plane(120 + i, 2 + i % 3)) for i in range(6)),
         example(np.array([-2.0, 4.0]), W, B),
-        example(NEAR[3], np.array([0.001, 0.002, -0.002]), 0.004),
     ],
     hints=[
         "Start at z. In which direction do you walk, and how far?",

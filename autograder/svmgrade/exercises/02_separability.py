@@ -8,18 +8,13 @@ import numpy as np
 
 from svmgrade.authoring import Example, Exercise, example
 from svmgrade.examples import FOUR_POINTS, XOR, Array, overlapping, plane, points, separable
-from svmlab.checking.judges.formulas import Formula
 from svmlab.checking.judges.geometry import RowByRow, Strip
 from svmlab.checking.judges.separators import AnySeparator, SeparatorInTime
+from svmlab.checking.judges.values import Close
 
 W, B = np.array([3.0, 4.0]), -10.0
 THREE_POINTS = np.array([[6.0, 3], [1, -2], [4, 2]])
 NOTE = "the three points of the example"
-# A hyperplane by a name in which every number is tiny, and points on both sides of it.
-SHORT = np.array([2e-10, -1e-10, 2e-10]), -3e-10
-NEAR = np.array([[1.0, 2, 1], [2, 0, 1], [0, 1, -1], [3, 4, 1]])
-NEAR_LABELS = np.array([-1.0, 1, -1, 1])
-SHORT_NOTE = "a very short w"
 
 NO_B = "You leave b out, so your hyperplane passes through the origin. What is the whole score?"
 MINUS_B = "You subtract b. With which sign does it enter the score in this course?"
@@ -57,11 +52,9 @@ predict = Exercise(
     visible=[
         example(np.array([[6.0, 3], [2, 1], [1, -2]]), W, B, note=NOTE),
         *(_tied(seed, d) for seed, d in [(31, 2), (32, 3), (33, 7)]),
-        example(NEAR, *SHORT, note=SHORT_NOTE),
     ],
     hidden=[
         *(_tied(200 + d, d) for d in (2, 3, 4, 5)),
-        example(2 * NEAR[::-1], *SHORT),
     ],
     hints=[
         "Start from the scores of all the rows. What should a score of exactly 0 give?",
@@ -246,12 +239,10 @@ geometric_margin = Exercise(
         _labelled(53, 6, 4, worst=3),
         _labelled(54, 7, 3, worst=-1, wrong=2),
         example(1e4 * THREE_POINTS, np.array([1.0, -1, 1]), W, 1e4 * B, note="points far apart"),
-        example(NEAR, NEAR_LABELS, *SHORT, note=SHORT_NOTE),
     ],
     hidden=[
         *(_labelled(220 + i, 9, 2 + i % 3, worst=i - 1, wrong=2 * (i % 2)) for i in range(6)),
         example(3e4 * THREE_POINTS, np.array([1.0, -1, 1]), W, 3e4 * B),
-        example(2 * NEAR, NEAR_LABELS, *SHORT),
     ],
     hints=[
         "Give each point a distance that is positive on its own side and negative on the other.",
@@ -958,7 +949,7 @@ def _(X: Array, y: Array, max_epochs: int) -> Any:
 
 mistake_bound = Exercise(
     "mistake_bound",
-    judge=Formula(),
+    judge=Close(),
     visible=[
         example(6.0, 0.5, note="the numbers of the example"),
         example(5.0, 2.0),

@@ -8,9 +8,9 @@ import numpy as np
 
 from svmgrade.authoring import Exercise, example
 from svmgrade.examples import FOUR_POINTS, XOR, Array, overlapping, plane, points, separable
-from svmlab.checking.judges.formulas import Length
 from svmlab.checking.judges.hard_margin import CanonicalForm, QuadraticProgram, WidestBand
 from svmlab.checking.judges.rows import RowNumbers
+from svmlab.checking.judges.values import Length
 
 NOTE = "the example in the statement"
 TWO_POINTS = np.array([[1.0, 2], [4, 6]]), np.array([-1.0, 1])

@@ -8,9 +8,9 @@ import numpy as np
 
 from svmgrade.authoring import Exercise, example
 from svmgrade.examples import FOUR_POINTS, NINE_POINTS, Array, overlapping, separable
-from svmlab.checking.judges.formulas import Formula
 from svmlab.checking.judges.planes import SoftMargin
 from svmlab.checking.judges.rows import RowKinds, RowSlacks
+from svmlab.checking.judges.values import Close
 
 # The statements' examples. The functional margins are 2, 0.5, 1 and -2.
 BY_HAND = (
@@ -249,7 +249,7 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
 
 soft_margin_objective = Exercise(
     "soft_margin_objective",
-    judge=Formula(),
+    judge=Close(),
     visible=[
         example(*BY_HAND, 2.0, note=NOTE),
         example(*scattered(4, 9), 0.3),
@@ -457,9 +457,7 @@ STILL_HARD = (
 ZERO_W = (
     "Your w is 0 on every input, so your problem is content without separating anything. Is each "
     "point asked for a margin of at least 1 minus its slack? Does each score meet its own label "
-    "(a column `y` pairs every label with every score)? "
-    "If you name a solver, leave the choice to cvxpy: with HIGHS or PIQP, some of its versions "
-    "get `cp.pos` wrong."
+    "(a column `y` pairs every label with every score)?"
 )
 DOT_PRODUCT = (
     "All the points share one functional margin, the sum of theirs. In cvxpy, `*` between two "

@@ -8,9 +8,9 @@ import numpy as np
 
 from svmgrade.authoring import Exercise, example
 from svmgrade.examples import NINE_POINTS, Array, overlapping, separable
-from svmlab.checking.judges.formulas import Formula, Length
 from svmlab.checking.judges.planes import SoftMargin
 from svmlab.checking.judges.regularization import ErrorRate, LeastSlackInBall
+from svmlab.checking.judges.values import Close, Length
 
 NOTE = "the example in the statement"
 THREE_POINTS = np.array([[1.0, 1], [3, 0], [3, 2]]), np.array([-1.0, 1, 1])
@@ -93,10 +93,6 @@ NO_INTERCEPT = "It is the best line through the origin. Where does b enter the s
 SHARED_SLACK = (
     "Only the worst point counts, as if one slack served them all. What shape should ξ have?"
 )
-NAMED_SOLVER = (
-    "If you name a solver, leave the choice to cvxpy: with HIGHS or PIQP, some of its versions "
-    "get `cp.pos` wrong."
-)
 UNBOUNDED = (
     "Nothing stops a slack from being negative, so the solver is paid for points that are far "
     "beyond the band, often without limit. Which constraint on ξ is missing?"
@@ -104,7 +100,7 @@ UNBOUNDED = (
 
 c_from_lambda = Exercise(
     "c_from_lambda",
-    judge=Formula(),
+    judge=Close(),
     visible=[
         example(0.01, 25, note=NOTE),
         example(0.002, 7),
@@ -282,8 +278,7 @@ def _(X: Array, y: Array, lam: float) -> Any:
 @tikhonov_svm.mistake(
     "zero_w",
     "Your w is 0 on every input, so your problem is content without separating anything. Is each "
-    "point asked for a margin of 1 minus its slack? Does each score meet its own label? "
-    + NAMED_SOLVER,
+    "point asked for a margin of 1 minus its slack? Does each score meet its own label?",
 )
 def _(X: Array, y: Array, lam: float) -> Any:
     return penalised(X, y, lam, margins=lambda X, y, w, b: X @ w + b)
@@ -608,7 +603,7 @@ def _(X: Array, y: Array, lam: float) -> Any:
 
 
 @matching_radius.mistake(
-    "zero_w", "Your w is 0 on every input. Does each score meet its own label? " + NAMED_SOLVER
+    "zero_w", "Your w is 0 on every input. Does each score meet its own label?"
 )
 def _(X: Array, y: Array, lam: float) -> Any:
     return 0.0

@@ -236,7 +236,7 @@ def squared_distances(A: Array, B: Array) -> Array:
 
 
 def gram(seed: int, n: int, d: int, kernel: str, C: float) -> Example:
-    """(K, y, C). The linear and the quadratic K are singular."""
+    """(K, y, C). No K is singular, or rounding would decide whether `quad_form` takes it."""
     X, y = overlapping(seed, n, d)
     X = X / 2
     kernels = {
@@ -244,7 +244,7 @@ def gram(seed: int, n: int, d: int, kernel: str, C: float) -> Example:
         "quadratic": (1 + X @ X.T) ** 2 / 4,
         "rbf": np.exp(-0.8 * squared_distances(X, X)),
     }
-    return example(kernels[kernel], y, C)
+    return example(kernels[kernel] + 0.01 * np.eye(n), y, C)
 
 
 kernel_dual_svm = Exercise(

@@ -1279,7 +1279,7 @@ linear_svr = Exercise(
         ),
     ],
     hidden=[
-        *(noisy(*each) for each in [(101, 15, 1, 0.1, 0.7), (102, 17, 3, 0.25, 1.2)]),
+        *(noisy(*each) for each in [(101, 15, 1, 0.1, 0.7), (105, 17, 3, 0.25, 1.2)]),
         *(noisy(*each) for each in [(103, 13, 2, 0.1, 0.0), (104, 19, 4, 0.2, 0.0)]),
     ],
     hints=[

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations
 from pathlib import Path
 
+import cvxpy as cp
 import numpy as np
 import pytest
 
@@ -67,6 +68,20 @@ def test_correct_answers_get_full_marks(exercise):
         assert verdict.status == "correct", (number, verdict.note())
         failure = hidden_failure(function, exercise.hidden, exercise.visible, None)
         assert failure is None, (number, failure.message)
+
+
+@pytest.mark.parametrize("solver", ["CLARABEL", "SCS", "OSQP", "HIGHS"])
+def test_the_solution_passes_on_any_solver_that_takes_its_problem(exercise, solver, monkeypatch):
+    solve = cp.Problem.solve
+
+    def on_that_solver(problem, **options):
+        able = problem.is_qp() or solver in ("CLARABEL", "SCS")
+        return solve(problem, solver=solver if able else None)
+
+    monkeypatch.setattr(cp.Problem, "solve", on_that_solver)
+    for spec in (exercise.visible, exercise.hidden):
+        verdict = judge_function(exercise.names[exercise.name], spec)
+        assert verdict.status == "correct", verdict.note()
 
 
 def test_every_known_mistake_loses_marks_and_is_named(exercise):

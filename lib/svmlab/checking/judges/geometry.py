@@ -1,4 +1,4 @@
-"""`Formula`, with a picture of the wrong answer, for exercises about a given hyperplane (w, b)."""
+"""`Close`, with a picture of the wrong answer, for exercises about a given hyperplane (w, b)."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 import svmlab
 from svmlab.checking.judges.base import Array, Case, difference
-from svmlab.checking.judges.formulas import Formula
+from svmlab.checking.judges.values import Close
 
 if TYPE_CHECKING:
     from svmlab.plots import Layer, Scene
@@ -19,7 +19,7 @@ LARGEST_DRAWN = 1e3
 
 
 @dataclass(frozen=True)
-class Drawn(Formula):
+class Drawn(Close):
     """Draws the cases whose last vector has two entries."""
 
     def picture(self, answer: Array, case: Case) -> Scene | None:

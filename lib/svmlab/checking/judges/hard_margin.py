@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmlab.checking.judges.base import Array, Case, Fault, Judge, difference
-from svmlab.checking.judges.formulas import Formula
 from svmlab.checking.judges.planes import HardMargin, Plane, w_gap
 from svmlab.checking.judges.values import Close
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class CanonicalForm(Formula):
+class CanonicalForm(Close):
     """The (w, b) whose band just touches the nearest point."""
 
     names: tuple[str, ...] = ("w", "b")

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from svmlab.checking.judges.base import Case, Fault
-from svmlab.checking.judges.formulas import Formula
 from svmlab.checking.judges.planes import VIOLATION, Plane, SoftMargin, margins
+from svmlab.checking.judges.values import Close
 
 # Solvers at their default settings reach the least mean slack to well within this.
 EXCESS_SLACK = 2e-3
@@ -35,7 +35,7 @@ class LeastSlackInBall(SoftMargin):
 
 
 @dataclass(frozen=True)
-class ErrorRate(Formula):
+class ErrorRate(Close):
     """A share of the rows. Two rates differ by whole rows, so their distance is counted in rows."""
 
     def distance(self, answer: Any, other: Any, case: Case) -> float:

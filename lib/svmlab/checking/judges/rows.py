@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmlab.checking.judges.base import Case
-from svmlab.checking.judges.formulas import Formula
-from svmlab.checking.judges.values import Indices, Labels
+from svmlab.checking.judges.values import Close, Indices, Labels
 
 if TYPE_CHECKING:
     from svmlab.plots import Scene
 
 
 @dataclass(frozen=True)
-class RowSlacks(Formula):
+class RowSlacks(Close):
     """The slack of each row."""
 
     def picture(self, answer: Any, case: Case) -> Scene | None:

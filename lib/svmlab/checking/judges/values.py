@@ -77,3 +77,18 @@ class Labels(Judge):
 
     def distance(self, answer: Any, other: Any, case: Case) -> float:
         return float(answer != other)
+
+
+@dataclass(frozen=True)
+class Length(Close):
+    """A length that a solver finds. It may be small, so its tolerance is a share of it."""
+
+    tolerance: float = 1e-2
+
+    def examine(self, answer: Any, case: Case) -> None:
+        if self.distance(answer, case.expected, case) > self.tolerance:
+            raise Fault("the result is not the expected one.")
+
+    def distance(self, answer: Any, other: Any, case: Case) -> float:
+        """The gap relative to `other`, or to 0.05 where `other` is less than that."""
+        return float(abs(answer - other) / max(abs(other), 0.05))
