@@ -119,7 +119,7 @@ def _cases(
             f"{exercise.name} needs visible and hidden examples for each of its parts, and no "
             f"example outside them. Its parts: {list(exercise.parts)}."
         )
-    cases = []
+    cases: list[Case] = []
     for example in examples:
         args = dict(zip(inspect.signature(reference).parameters, example.args, strict=False))
         outcome = call(reference, to_plain(args))

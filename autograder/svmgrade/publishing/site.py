@@ -64,7 +64,7 @@ def write_site(course: Course, lessons: Sequence[Lesson], target: Path) -> None:
 def page(lesson: Lesson) -> nbformat.NotebookNode:
     """A lesson for reading: hints under each exercise, and no cell that only a kernel can use."""
     notebook, specs = handout(lesson), load_checks(lesson).visible
-    cells = []
+    cells: list[nbformat.NotebookNode] = []
     for cell, known in zip(notebook.cells, lesson.cells, strict=True):
         needs_kernel = cell.source.startswith("progress(") or "ModuleNotFoundError" in cell.source
         if known.role in ("test", "written") or (known.role != "text" and needs_kernel):

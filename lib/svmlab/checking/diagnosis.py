@@ -155,7 +155,8 @@ def _ignores_argument(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None
 
 
 def _two_dimensions_only(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None:
-    in_plane, beyond = [], []
+    in_plane: list[bool] = []
+    beyond: list[bool] = []
     for i, case in enumerate(trial.spec.cases):
         points = next((case.args[k] for k in ("X", "w", "z", "P", "A") if k in case.args), 0)
         if np.ndim(points) and case.expected is not None:

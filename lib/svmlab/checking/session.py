@@ -105,7 +105,7 @@ def _exercise_of(function: Callable[..., Any]) -> Spec | None:
 
 def _remember(verdict: Verdict, part: str | None, spec: Spec) -> None:
     latest = _verdicts.setdefault(spec.name, {})
-    for each in [part] if part else list(spec.parts) or [None]:
+    for each in spec.parts if spec.parts and part is None else [part]:
         latest.pop(each, None)
         latest[each] = verdict
 
