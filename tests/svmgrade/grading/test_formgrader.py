@@ -60,9 +60,11 @@ def test_marks_made_in_the_formgrader_reach_every_file_and_outlast_a_regrade(roo
         assert page.locator("img").count() == 0
         assert not elsewhere
 
-        page.fill("#written_scaling", "1.5")
-        page.fill("#written_scaling-comment", "Say *why* it is zero.")
-        page.keyboard.press("Tab")
+        # A routed page's requests go on only while Playwright is waiting for something.
+        with page.expect_response("**/api/grade/*"), page.expect_response("**/api/comment/*"):
+            page.fill("#written_scaling", "1.5")
+            page.fill("#written_scaling-comment", "Say *why* it is zero.")
+            page.keyboard.press("Tab")
         wait_until(lambda: "Say <em>why</em>" in room.feedback("101"))
         wait_until(lambda: room.rows("lms.csv")[1]["Lines (71)"] == "7")
 
