@@ -39,6 +39,12 @@ def standardise_by_column(X_train, X_test):
     return results
 
 
+def standardise_with_a_guard(X_train, X_test):
+    variance = X_train.var(axis=0)
+    deviation = np.where(variance < 1e-8, 1, np.sqrt(variance + 1e-8)) + 1e-8
+    return [(X - X_train.mean(axis=0)) / deviation for X in (X_train, X_test)]
+
+
 def setting_from_tuples(errors, Cs, gammas):
     pairs = np.ndindex(errors.shape[:2])
     return min((sum(errors[i, j]), Cs[i], gammas[j]) for i, j in pairs)[1:]
@@ -59,6 +65,16 @@ def rates_by_counting(y, scores, threshold):
     n = Counter((label, score >= threshold) for label, score in zip(y, scores, strict=True))
     right = np.array([n[1, True], n[-1, False], n[1, True]])
     return right / (right + np.array([n[1, False], n[-1, True], n[-1, True]]))
+
+
+def rates_with_guards(y, scores, threshold):
+    (tn, fp), (fn, tp) = confusion_matrix(y > 0, scores >= threshold - 1e-8)
+    return tp / (tp + fn + 1e-8), tn / (tn + fp + 1e-8), tp / (tp + fp + 1e-8)
+
+
+def area_with_a_guard(y, scores):
+    leads = np.subtract.outer(scores[y > 0], scores[y < 0])
+    return np.where(np.abs(leads) <= 1e-8, 0.5, leads > 0).mean()
 
 
 def area_from_ranks(y, scores):
@@ -121,10 +137,14 @@ def svr_through_the_dual(X, y, C, epsilon):
 
 CORRECT = {
     "stratified_holdout": [holdout_by_quota, holdout_as_a_set],
-    "standardise_split": [standardise_with_a_scaler, standardise_by_column],
+    "standardise_split": [
+        standardise_with_a_scaler,
+        standardise_by_column,
+        standardise_with_a_guard,
+    ],
     "best_setting": [setting_from_tuples, setting_from_means],
-    "detection_rates": [rates_from_a_table, rates_by_counting],
-    "roc_area": [area_from_ranks, roc_auc_score],
+    "detection_rates": [rates_from_a_table, rates_by_counting, rates_with_guards],
+    "roc_area": [area_from_ranks, roc_auc_score, area_with_a_guard],
     "weighted_svm": [weighted_with_slacks, weighted_by_class],
     "one_vs_rest": [rest_with_svc, rest_with_cvxpy],
     "svc_scores": [scores_as_a_row, scores_in_a_loop],

@@ -730,6 +730,12 @@ def _(X: Array, y: Array, C: float) -> Any:
     return solve(X, y, C).round(2)
 
 
+@dual_svm.mistake("rounded")
+def _(X: Array, y: Array, C: float) -> Any:
+    alpha = solve(X, y, C)
+    return alpha * (alpha > 1e-3)
+
+
 @dual_svm.mistake(
     "signed_alpha", "It returns αᵢyᵢ, like scikit-learn's `dual_coef_`. Can an α be negative?"
 )
@@ -857,6 +863,13 @@ def _(X: Array, y: Array, alpha: Array, C: float) -> Any:
 def _(X: Array, y: Array, alpha: Array, C: float) -> Any:
     t, at_zero, at_cap = edges(X, y, alpha), alpha <= 1e-3, alpha >= C - 1e-3
     free, floors = ~at_zero & ~at_cap, np.where(y > 0, at_zero, at_cap)
+    return t[free].mean() if free.any() else (t[floors].max() + t[~floors].min()) / 2
+
+
+@intercept_from_dual.mistake("fixed_tolerance")
+def _(X: Array, y: Array, alpha: Array, C: float) -> Any:
+    t, at_zero = edges(X, y, alpha), alpha <= 1e-3
+    free, floors = ~at_zero & (alpha < C - 1e-3), (y > 0) == at_zero
     return t[free].mean() if free.any() else (t[floors].max() + t[~floors].min()) / 2
 
 

@@ -452,6 +452,11 @@ def _(K_new: Array, y: Array, alpha: Array, b: float) -> Any:
     return np.sum(K_new * alpha * y + b, axis=1)
 
 
+@kernel_scores.mistake("b_in_sum")
+def _(K_new: Array, y: Array, alpha: Array, b: float) -> Any:
+    return K_new @ (alpha * y + b)
+
+
 @kernel_scores.mistake(
     "no_labels", "Every training point votes for +1. What gives a vote its sign?"
 )

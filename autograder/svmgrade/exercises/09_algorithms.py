@@ -963,6 +963,13 @@ def long_run(seed: int) -> Example:
     return example(gram(X), y, 4.0, 1e-4, STEPS, part="capped", note=note)
 
 
+def large_run(seed: int) -> Example:
+    """Every step is smaller than `tol`, and several are needed."""
+    X, y = separable(seed, 8, 3)
+    note = "features in the hundreds, so that every step is small"
+    return example(gram(100 * X), y, 1.0, 1e-3, STEPS, part="roomy", note=note)
+
+
 def twin_run(x: float, C: float) -> Example:
     K, y, *_ = twins(x, C, 1, 0).args
     return example(K, y, C, 1e-4, STEPS, part="capped", note="data with one point in both classes")
@@ -986,6 +993,7 @@ smo = Exercise(
         example(GRAM[0] * 1e5, GRAM[1], 2.0, 1e-4, STEPS, part="roomy", note=FAR_APART),
         twin_run(2, 2.0),
         long_run(14),
+        large_run(15),
     ],
     hidden=[
         run(101, 12, 3, "roomy"),
@@ -999,6 +1007,7 @@ smo = Exercise(
         example(GRAM[0] * 3e4, GRAM[1], 1.0, 1e-4, STEPS, part="roomy"),
         twin_run(3, 0.5),
         long_run(113),
+        large_run(114),
     ],
     hints=[
         "You have written both halves already. What is left is a loop, and a reason to leave it.",
@@ -1020,6 +1029,8 @@ def climb(
         progress = np.abs(alpha - before).max() if move == "change" else t[i] - t[j]
         if progress <= tol or np.array_equal(before, alpha):
             return before
+        if move == "settled" and np.abs(alpha - before).max() < tol:
+            break
     return alpha
 
 
@@ -1135,6 +1146,11 @@ def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
     return climb(K, y, C, tol, max_steps, move="change")
 
 
+@smo.mistake("stops_on_small_step")
+def _(K: Array, y: Array, C: float, tol: float, max_steps: int) -> Any:
+    return climb(K, y, C, tol, max_steps, move="settled")
+
+
 @smo.mistake(
     "skips_flat_pair",
     "It gets stuck on a pair with η = 0. The gain is then a sloping line: where in the allowed "
@@ -1163,6 +1179,7 @@ duality_gap = Exercise(
     visible=[
         example(*THREE, np.array([0.5, 0]), -1.0, np.array([0.25, 0.25, 0]), 2.0, note=WORKED),
         example(*THREE, np.array([1.0, 0]), -2.0, np.array([0.5, 0.5, 0]), 2.0),
+        example(*THREE, np.array([0.5, 0]), -0.75, np.array([0.25, 0.25, 0]), 2.0),
         *(both_sides(*each) for each in [(1, 8, 2, 0.5), (2, 7, 7, 0.25), (3, 10, 3, 2.0)]),
     ],
     hidden=[
@@ -1233,6 +1250,12 @@ def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
 def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
     size, _, implied = terms(X, y, w, b, alpha)
     return size + C * np.sum(1 - margins(X, y, w, b)) - alpha.sum() + implied
+
+
+@duality_gap.mistake("negative_slack")
+def _(X: Array, y: Array, w: Array, b: float, alpha: Array, C: float) -> Any:
+    size, _, implied = terms(X, y, w, b, alpha)
+    return size + C * max(0, np.sum(1 - margins(X, y, w, b))) - alpha.sum() + implied
 
 
 @duality_gap.mistake(

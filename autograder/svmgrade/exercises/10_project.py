@@ -160,12 +160,13 @@ def two_sets(seed: int, n: int, m: int, d: int, part: str = "varied") -> Example
 def small_units(seed: int) -> Example:
     """One column is constant, and the others vary only a little."""
     train, test = two_sets(seed, 4, 2, 3, "constant").args
-    return example(train / 2**16, test / 2**16, part="constant", note="columns of small numbers")
+    return example(train / 2**8, test / 2**8, part="constant", note="columns of small numbers")
 
 
 standardise_split = Exercise(
     "standardise_split",
-    judge=Close(names=("Z_train", "Z_test")),
+    # Loose enough for 1e-8 added to the smallest deviation, or to its square.
+    judge=Close(names=("Z_train", "Z_test"), tolerance=1e-3),
     parts={"varied": "every column varies", "constant": "a training column is constant"},
     visible=[
         example(np.array([[1.0, 10], [5, 30]]), np.array([[7.0, 15]]), part="varied", note=WORKED),
@@ -301,7 +302,7 @@ def _(X_train: Array, X_test: Array) -> Any:
 @standardise_split.mistake("small_deviation_replaced")
 def _(X_train: Array, X_test: Array) -> Any:
     return both(
-        X_train, X_test, X_train.mean(axis=0), np.where(spread(X_train) < 1e-3, 1, spread(X_train))
+        X_train, X_test, X_train.mean(axis=0), np.where(spread(X_train) < 1e-2, 1, spread(X_train))
     )
 
 
@@ -484,12 +485,12 @@ detection_rates = Exercise(
         example(*FIVE, 0.5),
         example(*FIVE, -0.5),
         *(cut(*each) for each in [(1, 12, 1), (2, 14, 2), (3, 10, 0)]),
-        example(FIVE[0], FIVE[1] / 1e9, 1e-9, note=TINY),
+        example(FIVE[0], FIVE[1] / 1000, 0.001, note=TINY),
     ],
     hidden=[
         *(cut(*each) for each in [(101, 20, 1), (102, 26, 3), (103, 17, 0)]),
         example(*scored(104, 30, 0.25), -0.6),
-        example(FIVE[0], FIVE[1] / 1e9, -1e-9),
+        example(FIVE[0], FIVE[1] / 1000, -0.001),
     ],
     hints=[
         "Make two arrays of truth values: which rows are flagged, and which are really positive.",
@@ -525,6 +526,25 @@ def _(y: Array, scores: Array, threshold: float) -> Any:
     sensitivity, _, precision = rates(y > 0, scores >= threshold)
     passed, alarms = np.sum(scores[y < 0] <= threshold), np.sum(scores[y < 0] >= threshold)
     return sensitivity, passed / (passed + alarms), precision
+
+
+@detection_rates.mistake(
+    "flagged_and_missed",
+    "A positive whose score equals the threshold counts as a miss too. Is that row flagged?",
+)
+def _(y: Array, scores: Array, threshold: float) -> Any:
+    found, missed = np.sum(scores[y > 0] >= threshold), np.sum(scores[y > 0] <= threshold)
+    return found / (found + missed), *rates(y > 0, scores >= threshold)[1:]
+
+
+@detection_rates.mistake(
+    "share_of_unflagged",
+    "Its second number is a share of the rows that are not flagged. Of which rows is specificity "
+    "a share?",
+)
+def _(y: Array, scores: Array, threshold: float) -> Any:
+    sensitivity, _, precision = rates(y > 0, scores >= threshold)
+    return sensitivity, np.mean(y[scores < threshold] < 0), precision
 
 
 @detection_rates.mistake(
@@ -616,7 +636,12 @@ def _(y: Array, scores: Array, threshold: float) -> Any:
     " a tolerance?",
 )
 def _(y: Array, scores: Array, threshold: float) -> Any:
-    return rates(y > 0, scores >= threshold - 1e-6)
+    return rates(y > 0, scores >= threshold - 1e-3)
+
+
+@detection_rates.mistake("near_threshold")
+def _(y: Array, scores: Array, threshold: float) -> Any:
+    return rates(y > 0, scores.round(2) >= round(threshold, 2))
 
 
 @detection_rates.mistake(
@@ -639,7 +664,7 @@ roc_area = Exercise(
         example(np.array([1.0, -1, -1]), np.full(3, 0.5), part="ties"),
         example(*scored(3, 12, 1), part="ties"),
         example(-FIVE[0], np.array([-2.0, -1, -0.5, 0.5, 1.5]), part="distinct"),
-        example(FIVE[0], np.array([-4.0, -2, 2, 1, 3]) / 1e9, part="distinct", note=TINY),
+        example(FIVE[0], np.array([-4.0, -2, 2, 1, 3]) / 1e4, part="distinct", note=TINY),
         example(
             FIVE[0],
             np.array([-1e6, 0.1, 0.3, 0.2, 2e6]),
@@ -650,7 +675,7 @@ roc_area = Exercise(
     hidden=[
         *(example(*scored(seed, 15, 0.01), part="distinct") for seed in (101, 102, 103)),
         *(example(*scored(seed, 20, 1), part="ties") for seed in (104, 105, 106)),
-        example(-FIVE[0], np.array([1.0, -3, 2, 4, 5]) / 1e9, part="distinct"),
+        example(-FIVE[0], np.array([1.0, -3, 2, 4, 5]) / 1e4, part="distinct"),
         example(FIVE[0], np.array([3e6, 0.4, 0.1, 0.2, -1e6]), part="distinct"),
     ],
     hints=[
@@ -673,6 +698,13 @@ def _(y: Array, scores: Array) -> Any:
 @roc_area.mistake("ties_win", "A tied pair counts in full. What is it worth?")
 def _(y: Array, scores: Array) -> Any:
     return wins(y, scores, 1).mean()
+
+
+@roc_area.mistake(
+    "ties_counted_twice", "A tied pair counts as a win, and then as a tie too. Which is it?"
+)
+def _(y: Array, scores: Array) -> Any:
+    return wins(y, scores, 1.5).mean()
 
 
 @roc_area.mistake(
@@ -761,7 +793,7 @@ def _(y: Array, scores: Array) -> Any:
     "apart they are?",
 )
 def _(y: Array, scores: Array) -> Any:
-    return wins(y, scores.round(6)).mean()
+    return wins(y, scores.round(3)).mean()
 
 
 @roc_area.mistake(
@@ -1175,6 +1207,20 @@ def _(
     return np.exp(-gamma * squares(X_new, support_vectors)) @ dual_coef[0] + intercept * len(
         support_vectors
     )
+
+
+@svc_scores.mistake("intercept_in_sum")
+def _(
+    support_vectors: Array, dual_coef: Array, intercept: Array, gamma: float, X_new: Array
+) -> Any:
+    return np.exp(-gamma * squares(X_new, support_vectors)) @ (dual_coef[0] + intercept)
+
+
+@svc_scores.mistake("gamma_squared", "Its kernel squares γ too. What does the square apply to?")
+def _(
+    support_vectors: Array, dual_coef: Array, intercept: Array, gamma: float, X_new: Array
+) -> Any:
+    return np.exp(-(gamma**2) * squares(X_new, support_vectors)) @ dual_coef[0] + intercept
 
 
 @svc_scores.mistake(
