@@ -62,8 +62,13 @@ def margin_between_hulls(X, y, p):
     return cp.Problem(cp.Minimize(gap), [y @ a == 0, cp.sum(a) == 2]).solve() / 2
 
 
+def canonical_with_a_guard(X, y, w, b):
+    least = np.min(y * (X @ w + b)) + 1e-8
+    return w / least, b / least
+
+
 CORRECT = {
-    "canonical_form": [canonical_by_absolute_score, canonical_stacked],
+    "canonical_form": [canonical_by_absolute_score, canonical_stacked, canonical_with_a_guard],
     "qp_matrices": [program_in_lists, program_by_class_and_rescaled],
     "hard_margin_svm": [svm_by_norm, svm_by_scipy],
     "on_margin": [

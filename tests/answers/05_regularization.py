@@ -54,7 +54,12 @@ def error_with_sample_deviation(X, y, C, folds):
 
 
 CORRECT = {
-    "c_from_lambda": [lambda lam, n: 0.5 / lam / n, lambda lam, n: np.power(2 * n * lam, -1)],
+    "c_from_lambda": [
+        lambda lam, n: 0.5 / lam / n,
+        lambda lam, n: np.power(2 * n * lam, -1),
+        lambda lam, n: 1 / (2 * n * lam + 1e-8),
+        lambda lam, n: 1 / (2 * n * (lam + 1e-8)),
+    ],
     "tikhonov_svm": [tikhonov_through_c, by_scipy],
     "ivanov_svm": [ivanov_by_total_slack, lambda X, y, r: by_scipy(X, y, r=r)],
     "matching_radius": [radius_by_svc, lambda X, y, lam: np.linalg.norm(by_scipy(X, y, lam)[0])],

@@ -10,7 +10,7 @@ from svmlab.checking.judges.values import Close
 
 vector_length = Exercise(
     "vector_length",
-    judge=Close(),
+    judge=Close(tolerance=2e-4),  # A guard of 1e-8 under the root adds up to 1e-4.
     visible=[
         example(np.array([3.0, -4.0]), note="the vector of the example"),
         *(example(plane(seed, d)[0]) for seed, d in [(1, 2), (2, 3), (3, 5)]),
@@ -90,6 +90,20 @@ def _(v: Array) -> Any:
 @vector_length.mistake("two_dimensions_only")
 def _(v: Array) -> Any:
     return np.hypot(v[0], v[1])
+
+
+@vector_length.mistake(
+    "not_squared",
+    "You take the root of the sum of the entries themselves, which may be negative. What "
+    "happens to each entry first?",
+)
+def _(v: Array) -> Any:
+    return np.sqrt(np.sum(v))
+
+
+@vector_length.mistake("sum_then_square")
+def _(v: Array) -> Any:
+    return np.sqrt(np.sum(v)) ** 2
 
 
 centred = Exercise(

@@ -45,11 +45,13 @@ component = Exercise(
         example(np.array([4.0, 2.0]), W, note="the vectors of the example"),
         example(np.array([-5.0, 0.0]), W),
         *(example(*_point_and_plane(seed, d)[:2]) for seed, d in [(1, 3), (2, 4)]),
+        example(np.array([1.0, 3.0]), W / 10, note="a w shorter than 1"),
         example(np.zeros(3), plane(3, 3)[0], note="a v of length 0"),
     ],
     hidden=[
         *(example(*_point_and_plane(100 + i, 2 + i % 3)[:2]) for i in range(6)),
         example(np.zeros(2), W),
+        example(np.array([2.0, -5.0]), W / 8),
     ],
     hints=[
         "Only the direction of w matters. Which vector of length 1 has that direction?",
@@ -259,9 +261,11 @@ signed_distance = Exercise(
     visible=[
         THREE_POINTS,
         *(example(points(s, n, d), *plane(s, d)) for s, n, d in [(4, 5, 2), (5, 3, 3), (6, 6, 4)]),
+        example(points(7, 4, 2), W / 10, B / 10, note="a w shorter than 1"),
     ],
     hidden=[
         *(example(points(110 + d, 7, d), *plane(110 + d, d)) for d in (2, 3, 4, 5)),
+        example(points(117, 5, 2), W / 8, 1.5),
     ],
     hints=[
         "The score has the right sign already. What happens to it when w and b are doubled?",
@@ -365,10 +369,12 @@ project = Exercise(
         example(np.array([1.0, -2.0]), W, B),
         *(example(*_point_and_plane(seed, d)) for seed, d in [(7, 3), (8, 4)]),
         example(np.array([2.0, 1.0]), W, B, note="a point that is on the hyperplane already"),
+        example(np.array([5.0, 5.0]), W / 10, B / 10, note="a w shorter than 1"),
     ],
     hidden=[
         *(example(*_point_and_plane(120 + i, 2 + i % 3)) for i in range(6)),
         example(np.array([-2.0, 4.0]), W, B),
+        example(np.array([-3.0, 1.0]), W / 8, -1.5),
     ],
     hints=[
         "Start at z. In which direction do you walk, and how far?",
@@ -500,6 +506,21 @@ def _(z: Array, w: Array, b: float) -> Any:
     return z - 2 * (w @ z + b) / (w @ w) * w
 
 
+@project.mistake("only_product_divided", ONLY_PRODUCT_DIVIDED)
+def _(z: Array, w: Array, b: float) -> Any:
+    unit = w / np.linalg.norm(w)
+    return z - (unit @ z + b) * unit
+
+
+@project.mistake(
+    "one_side_only",
+    "Points on one side stay where they are. Is a point with a negative score on the hyperplane "
+    "already?",
+)
+def _(z: Array, w: Array, b: float) -> Any:
+    return z - max(w @ z + b, 0) / (w @ w) * w
+
+
 def _pairs(seed: int) -> list[Example]:
     """Pairs that are the same and pairs that are not, in each of the ways that they can be."""
     (w, b), (v, a), (u, c) = plane(seed, 2), plane(seed + 1, 3), plane(seed + 2, 9)
@@ -518,7 +539,9 @@ def _pairs(seed: int) -> list[Example]:
         example(gapped, a, 2 * gapped, 2 * a, note="a pair with a 0 in w"),
         example(gapped, a, 2 * v, 2 * a, note="a pair with a 0 in w"),
         example(-abs(gapped), a, -3 * abs(gapped), 3 * a, note="a pair with a 0 in w"),
+        example(gapped, a, gapped * [1, 1, 3], a, note="a pair with a 0 in w"),
         example(balanced, a, 2 * balanced, 2 * a, note="a pair whose w adds up to 0"),
+        example(balanced, a, balanced, 3 * a, note="a pair whose w adds up to 0"),
         example(v, 0.0, 2 * v, 0.0, note="a pair through the origin"),
         example(w, 0.0, -2 * w, 0.0, note="a pair through the origin"),
         example(v, 0.0, v * [1, 3, 1], 0.0, note="a pair through the origin"),
@@ -703,6 +726,20 @@ def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
     return np.allclose(ratios, ratios[0])
 
 
+@same_hyperplane.mistake("divides_by_zero")
+def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
+    return np.allclose(np.append(w1, b1) / w1.sum(), np.append(w2, b2) / w2.sum())
+
+
+@same_hyperplane.mistake(
+    "multiplies_by_zero",
+    "You accept any two hyperplanes whose w's both start with 0. If you multiply both sides by "
+    "that entry, what is left of your test?",
+)
+def _(w1: Array, b1: float, w2: Array, b2: float) -> Any:
+    return np.allclose(w2[0] * np.append(w1, b1), w1[0] * np.append(w2, b2))
+
+
 def _in_norms(seed: int, part: str, ps: list[float]) -> list[Example]:
     return [example(*_point_and_plane(seed + i, 2 + i % 3), p, part=part) for i, p in enumerate(ps)]
 
@@ -720,6 +757,7 @@ distance_in_norm = Exercise(
     visible=[
         example(*STEEP, 2.0, part="between", note="the example with p = 2"),
         *_in_norms(21, "between", [3.0, 1.5, 4.0]),
+        example(STEEP[0], W / 10, 1.0, 3.0, part="between", note="a w shorter than 1"),
         example(*STEEP, 1.0, part="ends", note="the example with p = 1"),
         example(*STEEP, np.inf, part="ends", note="the example with p = ∞"),
         example(np.array([1.0, 3, 2]), np.array([2.0, -4, 1]), -3.0, 1.0, part="ends"),
@@ -727,6 +765,7 @@ distance_in_norm = Exercise(
     ],
     hidden=[
         *_in_norms(150, "between", [1.25, 2.0, 3.0, 5.0]),
+        example(STEEP[0], W / 8, 0.5, 1.5, part="between"),
         *_in_norms(160, "ends", [1.0, 1.0, np.inf, np.inf, 1.0, np.inf]),
     ],
     hints=[
@@ -879,3 +918,17 @@ def _(z: Array, w: Array, b: float, p: float) -> Any:
 )
 def _(z: Array, w: Array, b: float, p: float) -> Any:
     return abs(w @ z + b) / np.linalg.norm(w, _dual(p) if p in (1, np.inf) else 2)
+
+
+@distance_in_norm.mistake(
+    "dual_at_the_ends_only",
+    "Between the ends you measure w in the ℓp norm itself. Which q goes with p = 3?",
+)
+def _(z: Array, w: Array, b: float, p: float) -> Any:
+    return abs(w @ z + b) / np.linalg.norm(w, _dual(p) if p in (1, np.inf) else p)
+
+
+@distance_in_norm.mistake("max_without_sizes")
+def _(z: Array, w: Array, b: float, p: float) -> Any:
+    q = _dual(p)
+    return abs(w @ z + b) / (abs(w).max() if p == 1 else np.sum(w**q) ** (1 / q))

@@ -129,7 +129,8 @@ def _(X: Array, w: Array, b: float) -> Any:
 
 @predict.mistake(
     "rounded_scores",
-    "Points with a small negative score get +1. Do you round the scores before you compare them?",
+    "Points with a small negative score get +1. Do you round the scores, or add to them, "
+    "before you compare them?",
 )
 def _(X: Array, w: Array, b: float) -> Any:
     return np.where(np.round(X @ w + b, 2) >= 0, 1, -1)
@@ -228,6 +229,13 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
     return y * (X @ w - b)
 
 
+@functional_margins.mistake(
+    "never_negative", "None of your margins is negative. What should a point on the wrong side get?"
+)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.maximum(0, y * (X @ w + b))
+
+
 geometric_margin = Exercise(
     "geometric_margin",
     judge=Strip(),
@@ -239,10 +247,14 @@ geometric_margin = Exercise(
         _labelled(53, 6, 4, worst=3),
         _labelled(54, 7, 3, worst=-1, wrong=2),
         example(1e4 * THREE_POINTS, np.array([1.0, -1, 1]), W, 1e4 * B, note="points far apart"),
+        example(THREE_POINTS, np.array([1.0, -1, 1]), W / 10, B / 10, note="a w shorter than 1"),
+        example(THREE_POINTS, np.array([1.0, -1, 1]), W, -20.0, note="a point on the hyperplane"),
     ],
     hidden=[
         *(_labelled(220 + i, 9, 2 + i % 3, worst=i - 1, wrong=2 * (i % 2)) for i in range(6)),
         example(3e4 * THREE_POINTS, np.array([1.0, -1, 1]), W, 3e4 * B),
+        example(THREE_POINTS, np.array([1.0, -1, 1]), W / 8, -1.0),
+        example(THREE_POINTS, np.array([1.0, -1, 1]), W, 5.0),
     ],
     hints=[
         "Give each point a distance that is positive on its own side and negative on the other.",
@@ -422,6 +434,15 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
     return min(1000, np.min(y * (X @ w + b)) / np.linalg.norm(w))
 
 
+@geometric_margin.mistake(
+    "zero_skipped",
+    "You pass over a point that is exactly on the hyperplane. How far from it is that point?",
+)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    margins = y * (X @ w + b) / np.linalg.norm(w)
+    return margins[margins != 0].min()
+
+
 def _shifted(seed: int, n: int, d: int, gap: float = 1.2) -> tuple[Array, Array]:
     """Separable data with the origin amid one class, so that b must have that class's sign."""
     X, y = separable(seed, n, d, gap)
@@ -455,6 +476,7 @@ find_separator = Exercise(
         example(*_shifted(62, 14, 3), part="separable"),
         example(*_shifted(63, 20, 4, gap=0.3), part="separable"),
         example(FOUR_POINTS[0] / 1000, FOUR_POINTS[1], part="separable", note="a narrow gap"),
+        example(THREE_POINTS / 100, np.array([1.0, -1, -1]), part="separable"),
         example(*XOR, part="inseparable", note="four points at the corners of a square"),
         example(*overlapping(64, 12, 3), part="inseparable"),
         example(*_shifted(66, 16, 2, gap=0.1), part="inseparable"),
@@ -463,7 +485,7 @@ find_separator = Exercise(
         *(example(*_shifted(230 + d, 18, d), part="separable") for d in (2, 3, 5)),
         *(example(*overlapping(240 + d, 15, d), part="inseparable") for d in (2, 4)),
         *(example(*_shifted(250 + d, 15, d, gap=0.2), part="inseparable") for d in (2, 3)),
-        example(THREE_POINTS / 1000, np.array([1.0, -1, -1]), part="separable"),
+        example(THREE_POINTS[:, ::-1] / 100, np.array([1.0, -1, -1]), part="separable"),
     ],
     hints=[
         "Follow the baker's problem of lesson 0. Here there are two variables: a vector with an "
@@ -642,6 +664,33 @@ def _(X: Array, y: Array) -> Any:
     return _feasible(X, lambda w, b: [cp.multiply(y, X @ w + b) >= 1, cp.abs(w) <= 100])
 
 
+@find_separator.mistake(
+    "least_squares",
+    "You fit the scores to the labels by least squares, which can miss a separator. Must a "
+    "score be near its label, or only on the right side of 0?",
+)
+def _(X: Array, y: Array) -> Any:
+    u = np.linalg.lstsq(np.column_stack([X, np.ones(len(y))]), y)[0]
+    return (u[:-1], u[-1]) if (y * (X @ u[:-1] + u[-1]) > 0).all() else None
+
+
+@find_separator.mistake("misses_narrow_gap")
+def _(X: Array, y: Array) -> Any:
+    return _passes(X, y, 1000)
+
+
+@find_separator.mistake(
+    "shortfall_allowed",
+    "You give up on data that a hyperplane separates. Does your problem only charge for a "
+    "functional margin below 1, or forbid it?",
+)
+def _(X: Array, y: Array) -> Any:
+    w, b = cp.Variable(X.shape[1]), cp.Variable()
+    margins = cp.multiply(y, X @ w + b)
+    cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + cp.sum(cp.pos(1 - margins)))).solve()
+    return (w.value, b.value) if (margins.value > 0).all() else None
+
+
 def _passes(
     X: Array,
     y: Array,
@@ -692,6 +741,8 @@ MANY_UPDATES = (
     np.array([1.0, -1, -1, 1]),
 )
 FRESH_SCORES = np.array([[-4.0, 0], [-1, 2], [4, -4], [4, -2]]), np.array([1.0, -1, -1, -1])
+# In any order these take more than ten epochs, but fewer than a limit written into the code.
+SLOW_PAIR = np.array([[2.0, 1], [3, 1]]), np.array([-1.0, 1])
 JUST_IN_TIME = [(*TWO_POINTS, 2), (*MANY_UPDATES, 3), (*FRESH_SCORES, 3)]
 
 perceptron = Exercise(
@@ -713,6 +764,7 @@ perceptron = Exercise(
         example(*XOR, 20, part="gives_up", note="four points that no line separates"),
         example(*overlapping(74, 10, 3), 30, part="gives_up"),
         example(*_narrow(3), 3, part="gives_up", note="a narrow gap, with only 3 epochs"),
+        example(*SLOW_PAIR, 2, part="gives_up", note="two close points, with only 2 epochs"),
         example(*_shifted(76, 10, 2), 200, part="gives_up"),
         *(
             example(*each, part="gives_up", note="points with few epochs, but enough")
@@ -723,6 +775,7 @@ perceptron = Exercise(
         *(example(*_shifted(260 + d, 15, d), 200, part="separable") for d in (2, 3, 5)),
         example(*overlapping(270, 12), 25, part="gives_up"),
         example(*_narrow(4), 4, part="gives_up"),
+        example(SLOW_PAIR[0][:, ::-1], SLOW_PAIR[1], 3, part="gives_up"),
         *(example(*_shifted(270 + d, 12, d), 200, part="gives_up") for d in (2, 3)),
         # A mirror image takes the same number of epochs.
         *(example(X[:, ::-1], y, epochs, part="gives_up") for X, y, epochs in JUST_IN_TIME),
@@ -1030,3 +1083,8 @@ def _(radius: float, margin: float) -> Any:
 )
 def _(radius: float, margin: float) -> Any:
     return (radius**2 + 1) / margin**2
+
+
+@mistake_bound.mistake("rounded")
+def _(radius: float, margin: float) -> Any:
+    return (radius // margin) ** 2

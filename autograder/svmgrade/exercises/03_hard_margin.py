@@ -35,11 +35,16 @@ def around_edges(seed: int, d: int, tol: float) -> tuple[Array, Array, Array, fl
     """(X, y, w, b, tol) with points at, near and far from each edge, all exact in binary."""
     rng = np.random.default_rng(seed)
     w, b = np.append(rng.choice([-1.5, 0.5], d - 1), 2.0), float(rng.choice([-2.5, 1.5]))
-    margins = 1 + tol * np.array([0, 1, -1.5, 0.5, 1.5, -1, 2 / tol, -2 / tol, -0.5, 0])
+    margins = 1 + tol * np.array([0, 1, -1.25, 0.5, 1.25, -1, 2 / tol, -2 / tol, -0.5, 0])
     margins[1:-1] = rng.permutation(margins[1:-1])
     y = np.resize([1.0, -1], len(margins))
     free = np.column_stack([rng.permutation(len(y)) - 3 for _ in range(d - 1)]) / 2
     return np.column_stack([free, (y * margins - b - free @ w[:-1]) / 2]), y, w, b, tol
+
+
+def spread_out(X: Array, y: Array, w: Array, b: float, tol: float) -> tuple[Any, ...]:
+    """The same functional margins, from a w shorter than 1."""
+    return 4 * X, y, w / 4, b, tol
 
 
 def narrow(seed: int, n: int, d: int) -> tuple[Array, Array]:
@@ -76,7 +81,6 @@ canonical_form = Exercise(
         example(*separated(1, 8, 2, -1.5)),
         example(*separated(2, 4, 4, 2.0)),
         example(*separated(3, 9, 3, -0.1)),
-        example(*FOUR_POINTS, np.array([3e-10, 4e-10]), -11e-10, note="a very short w"),
     ],
     hidden=[
         *(
@@ -84,7 +88,6 @@ canonical_form = Exercise(
             for n, d, scale in [(10, 2, 0.1), (7, 3, 3.0), (12, 5, 0.7)]
             for sign in (-1, 1)
         ),
-        example(*FOUR_POINTS, np.array([2e-10, 3e-10]), -9e-10),
     ],
     hints=[
         "What is the least functional margin now? What should it be afterwards?",
@@ -190,6 +193,21 @@ def _(X: Array, y: Array, w: Array, b: float) -> Any:
 def _(X: Array, y: Array, w: Array, b: float) -> Any:
     low, high = (X[y < 0] @ w).max(), (X[y > 0] @ w).min()
     return divided(w, -(low + high) / 2, (high - low) / 2)
+
+
+@canonical_form.mistake("labels_missing")
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    return divided(w, b, min(X @ w + b, key=abs))
+
+
+@canonical_form.mistake(
+    "half_the_gap",
+    "It rescales by half the gap between the two classes. If the line is not in the middle, "
+    "which point must get a margin of 1?",
+)
+def _(X: Array, y: Array, w: Array, b: float) -> Any:
+    m = margins_of(X, y, w, b)
+    return divided(w, b, (m[y > 0].min() + m[y < 0].min()) / 2)
 
 
 qp_matrices = Exercise(
@@ -483,13 +501,32 @@ def _(X: Array, y: Array) -> Any:
     return found if found and abs(found[1]) > 1e-9 else None
 
 
+@hard_margin_svm.mistake(
+    "centred_data",
+    "Your w is right, but your b belongs to the points after their mean is subtracted. Which "
+    "points must the line separate?",
+)
+def _(X: Array, y: Array) -> Any:
+    return solve(X - X.mean(axis=0), y)
+
+
+@hard_margin_svm.mistake(
+    "sign_restricted",
+    "It only considers lines whose b is not negative. Should that variable be restricted?",
+)
+def _(X: Array, y: Array) -> Any:
+    return solve(
+        X, y, constraint=lambda X, y, w, b: cp.hstack([cp.multiply(y, X @ w + b), b + 1]) >= 1
+    )
+
+
 on_margin = Exercise(
     "on_margin",
     judge=RowNumbers(),
     visible=[
         example(*FOUR_POINTS, np.array([0.6, 0.8]), -2.4, 0.001, note=NOTE),
         example(*around_edges(1, 2, 0.25)),
-        example(*around_edges(2, 3, 0.125)),
+        example(*spread_out(*around_edges(2, 3, 0.125))),
         example(*around_edges(3, 5, 2**-7)),
         example(*FOUR_POINTS, np.array([3.0, 4]), -11.0, 0.01),
     ],
@@ -588,6 +625,30 @@ def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
 @on_margin.mistake("counts_from_one", "Each row number is one too high. Where does Python start?")
 def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
     return within(margins_of(X, y, w, b), tol) + 1
+
+
+@on_margin.mistake(
+    "relative_tolerance",
+    "It allows more than `tol` on at least one side of the edge. Is your tolerance a fixed "
+    "amount, or does it grow with the numbers compared? Look at the arguments of `isclose`. "
+    "Or do you square the difference, but not `tol`?",
+)
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    m = margins_of(X, y, w, b)
+    return np.flatnonzero(abs(m - 1) <= tol * np.maximum(1, abs(m)))
+
+
+@on_margin.mistake("relative_tolerance")
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    return within(margins_of(X, y, w, b), 2 * tol)
+
+
+@on_margin.mistake(
+    "tolerance_as_distance",
+    "It compares `tol` with the distance to the edge. Is `tol` a distance or a score?",
+)
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    return within(margins_of(X, y, w, b), tol * float(np.linalg.norm(w)))
 
 
 max_margin_in_norm = Exercise(
@@ -739,3 +800,10 @@ def _(X: Array, y: Array, p: float) -> Any:
 )
 def _(X: Array, y: Array, p: float) -> Any:
     return 1 / shortest(X, y, np.floor(dual(p) + 1e-9))
+
+
+@max_margin_in_norm.mistake(
+    "only_three_norms", "Between the ends it is the ordinary margin. Which q goes with p = 3?"
+)
+def _(X: Array, y: Array, p: float) -> Any:
+    return 1 / shortest(X, y, dual(p) if p in (1, np.inf) else 2)

@@ -44,7 +44,7 @@ def scattered(seed: int, n: int, d: int = 2) -> tuple[Array, Array, Array, float
 
 def near_edges(seed: int, d: int, tol: float) -> tuple[Array, Array, Array, float, float]:
     """(X, y, w, b, tol) with points on, and to either side of, each border between kinds."""
-    near = [1 + k * tol for k in (-1.5, -1, -0.5, 0, 0.5, 1, 1.5)]
+    near = [1 + k * tol for k in (-1.25, -1, -0.5, 0, 0.5, 1, 1.25)]
     return *placed(seed, d, [0, 0, -tol / 2, tol / 2, -1, -2.5, 2.5, *near]), tol
 
 
@@ -101,7 +101,10 @@ slacks = Exercise(
         example(*scattered(1, 9)),
         example(*scattered(2, 3, 3)),
         example(*scattered(3, 8, 5)),
-        example(*placed(8, 2, [1 - 2**-14, 1 + 2**-14, 0.5]), note="points very near their edge"),
+        example(
+            *placed(8, 2, [1 - 2**-14, 1 + 2**-14, 1 - 2**-7, 0.5]),
+            note="points very near their edge",
+        ),
     ],
     hidden=[
         *(example(*scattered(100 + d, n, d)) for n, d in [(9, 2), (7, 3), (4, 4), (9, 6)]),
@@ -419,6 +422,14 @@ def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
 )
 def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     return w @ w / 2 + C * np.max(1 - margins_of(X, y, w, b), 0)
+
+
+@soft_margin_objective.mistake(
+    "length_of_slacks",
+    "The second term uses the Euclidean length of the slacks. How does the objective combine them?",
+)
+def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * np.linalg.norm(hinge_of(X, y, w, b))
 
 
 def solve(
@@ -813,6 +824,21 @@ def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
 @point_kinds.mistake("words_cut_short")
 def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
     return words_for(margins_of(X, y, w, b), tol).astype("U6")
+
+
+@point_kinds.mistake(
+    "relative_tolerance",
+    "It allows more than `tol` on at least one side of the edge. Is your tolerance a fixed "
+    "amount, or does it grow with the numbers compared? Look at the arguments of `isclose`.",
+)
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    m = margins_of(X, y, w, b)
+    return words(abs(m - 1) <= tol * np.maximum(1, abs(m)), m > 1, m < 0)
+
+
+@point_kinds.mistake("relative_tolerance")
+def _(X: Array, y: Array, w: Array, b: float, tol: float) -> Any:
+    return words_for(margins_of(X, y, w, b), 2 * tol)
 
 
 recitation_svm = Exercise(

@@ -100,20 +100,18 @@ UNBOUNDED = (
 
 c_from_lambda = Exercise(
     "c_from_lambda",
-    judge=Close(),
+    judge=Close(tolerance=1e-5),
     visible=[
         example(0.01, 25, note=NOTE),
         example(0.002, 7),
         example(0.3, 4),
         example(2.5, 120),
-        example(1e-9, 20, note="a very small λ"),
     ],
     hidden=[
         example(0.004, 11),
         example(0.07, 30),
         example(1.6, 3),
-        example(0.0001, 569),
-        example(4e-9, 5),
+        example(0.003, 569),
     ],
     hints=[
         "Multiplying an objective by a positive number does not move its minimum.",
@@ -179,15 +177,6 @@ def _(lam: float, n: int) -> Any:
 @c_from_lambda.mistake("factor_upside_down")
 def _(lam: float, n: int) -> Any:
     return 2 * n / lam
-
-
-@c_from_lambda.mistake(
-    "small_number_added",
-    "It is wrong only for a very small λ. Do you add a small number to the denominator? Can it "
-    "be 0?",
-)
-def _(lam: float, n: int) -> Any:
-    return 1 / (2 * n * lam + 1e-8)
 
 
 tikhonov_svm = Exercise(
