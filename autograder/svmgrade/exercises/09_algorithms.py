@@ -156,7 +156,7 @@ def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
 @hinge_subgradient.mistake("mean_for_sum")
 def _(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     theta = margins(X, y, w, b) < 1
-    return slope(X, y, w, theta, C / max(1, theta.sum()))
+    return slope(X, y, w, theta, C / max(1, int(theta.sum())))
 
 
 @hinge_subgradient.mistake(
@@ -554,8 +554,8 @@ def step(K: Array, y: Array, alpha: Array, C: float, i: int, j: int, slip: str =
 def pairs(seed: int, n: int, d: int, C: float, rbf: bool = False) -> list[Example]:
     """A pair of rows for each way in which a step can end, going forwards and going back."""
     K, y, alpha, _ = state(seed, n, d, C, rbf)
-    found = {}
-    for i, j in np.random.default_rng(seed).permutation(np.argwhere(~np.eye(n, dtype=bool))):
+    found, other_rows = {}, np.argwhere(~np.eye(n, dtype=bool))
+    for i, j in np.random.default_rng(seed).permutation(other_rows).tolist():
         new = step(K, y, alpha, C, i, j)
         ends = np.isclose(new[[i, j]], 0) - 1.0 * np.isclose(new[[i, j]], C)
         s, cut = y[i] * (new - alpha)[i], np.abs(step(K, y, alpha, C, i, j, "free") - new).max()

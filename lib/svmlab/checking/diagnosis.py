@@ -63,6 +63,8 @@ def _gist(failure: Failure | None) -> tuple[str, str] | None:
     """An error without the sizes and names that vary between two programs with one mistake."""
     if failure is None:
         return None
+    if failure.kind == "ZeroDivisionError":  # Its wording depends on the version of Python.
+        return failure.kind, ""
     return failure.kind, re.sub(r"\d+", "", failure.message.partition("\n")[0])
 
 
@@ -142,8 +144,10 @@ def _ignores_argument(trial: Trial, outcomes: list[Outcome]) -> Diagnosis | None
         if unmoved.get(probe.argument, True):
             args = trial.spec.cases[probe.case].args | {probe.argument: probe.value}
             before, after = outcomes[probe.case], call(trial.function, args, trial.seconds)
-            gave_values = not (before.failure or after.failure or before.value is None)
-            unmoved[probe.argument] = gave_values and difference(after.value, before.value) == 0
+            fault = trial.spec.judge.fault(before.value, trial.spec.cases[probe.case])
+            # An error, None or NaN stays what it is whatever the argument, which shows nothing.
+            telling = not (after.failure or before.value is None or isinstance(fault, Unreadable))
+            unmoved[probe.argument] = telling and difference(after.value, before.value) == 0
     ignored = [argument for argument, still in unmoved.items() if still]
     if len(ignored) != 1:
         return None

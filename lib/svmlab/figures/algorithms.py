@@ -317,7 +317,7 @@ def race(X: np.ndarray, y: np.ndarray) -> Panels:
         (1, "blue", "dashed"),
         (100, "red", "dotted"),
     ]:
-        ends = [as_pegasos(len(y), C, k).fit(X, y).coef_[0] for k in passes]
+        ends = [as_pegasos(len(y), C, int(k)).fit(X, y).coef_[0] for k in passes]
         errors = np.array([primal(X, y, w, 0, C) for w in ends])
         errors = errors / fit_through_origin(X, y, C).objective - 1
         left.append(Curve(passes * len(y), errors, color=color, style=style, label=f"C = {C}"))

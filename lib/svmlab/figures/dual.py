@@ -189,7 +189,7 @@ def many_alphas() -> Panels:
             plots.Band(X.T @ (alpha * y), -1),
             plots.Hyperplane(X.T @ (alpha * y), -1),
             Points(X, y, sizes=alpha, largest=0.5, names=()),
-            *(Text(X[i], f"{alpha[i]:g}", offset=(13 * y[i], 0)) for i in range(4)),
+            *(Text(X[i], f"{alpha[i]:g}", offset=(13 * float(y[i]), 0)) for i in range(4)),
         ]
         title = f"{np.count_nonzero(alpha)} support vectors"
         scenes.append(

@@ -59,7 +59,7 @@ def three_routes() -> Scene:
     layers: list[Layer] = [LINE, Markers(z), Text(z, "z")]
     routes = [([1, 0], "grey", (0, 8)), ([0, 1], "grey", (8, 0)), (W, "orange", (-7, 7))]
     for heading, color, offset in routes:
-        step = (W @ z + B) / (W @ heading) * np.array(heading)
+        step = (W @ z + B) / (W @ np.array(heading)) * np.array(heading)
         layers.append(Arrow(z, z - step, color=color))
         layers.append(Text(z - step / 2, number(np.hypot(*step)), color=color, offset=offset))
     alt = (

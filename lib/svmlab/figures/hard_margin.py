@@ -107,7 +107,7 @@ def feasible_set() -> Scene:
     walls = [
         Hyperplane(
             [at, 1],
-            -label,
+            -float(label),
             color="positive" if label > 0 else "negative",
             text=f"x = {at}",
             text_at=where,

@@ -39,7 +39,7 @@ class Interior:
     """
 
     cholesky: np.ndarray
-    signs = np.array([[1.0], [-1.0]])  # ΔU = (Δα, -Δα)
+    signs: np.ndarray = np.array([[1.0], [-1.0]])  # ΔU = (Δα, -Δα)
 
     def __init__(self, problem: Problem, v: np.ndarray, softness: float) -> None:
         """Start at v, with the α that makes UV the same at every point.

@@ -13,6 +13,11 @@ from svmgrade.marking.confinement import without
 from tests.svmgrade.marking.papers import SECRET_CASE, returned, run_probe
 
 
+def if_python_has(name, attempt):
+    absent = pytest.mark.skipif(not hasattr(os, name), reason=f"this Python has no os.{name}")
+    return pytest.param(attempt, marks=absent)
+
+
 @pytest.fixture
 def probe(marker, course):
     return lambda body: run_probe(marker, course, body)
@@ -103,7 +108,7 @@ def bystander():
     "attempt",
     [
         "os.kill(pid, signal.SIGKILL)",
-        "os.pidfd_open(pid)",
+        if_python_has("pidfd_open", "os.pidfd_open(pid)"),
         "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
         "open(f'/proc/{pid}/environ').read()",
         "open(f'/proc/{pid}/cmdline').read()",
@@ -123,7 +128,7 @@ def test_other_processes_are_out_of_reach(probe, bystander, attempt):
         "os.fork() or os._exit(0)",
         f"subprocess.run([{sys.executable!r}, '-V'])",
         f"os.execv({sys.executable!r}, ['python', '-V'])",
-        "os.memfd_create('uncounted')",
+        if_python_has("memfd_create", "os.memfd_create('uncounted')"),
         "os.open('.', os.O_TMPFILE | os.O_RDWR)",
         "os.rmdir(os.getcwd())",
     ],
