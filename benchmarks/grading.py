@@ -81,6 +81,18 @@ def rows(students: int = 300, sample: int = 20, largest: int = 3000) -> Iterator
         yield Row(f"Rerun on {students}, nothing changed", str(grade(whole)))
         _add_a_point(course.lessons[LESSON].path)
         yield Row(f"Regrade {students} after the points change", str(grade(whole)))
+        yield from _whole_course(root, [size for size in (students, largest) if size])
+
+
+def _whole_course(root: Path, sizes: list[int]) -> Iterator[Row]:
+    """Classes in which every student hands in every lesson."""
+    course = Course.open()
+    lessons = list(course.lessons)
+    for size in sizes:
+        students = -(-size // len(lessons))
+        folder = write_class(root / f"term-{size}", course, lessons, students, seed=1).submissions
+        cost = _measure(["svm-course", "grade", folder, "--out", root / f"marks-{size}"], root)
+        yield Row(f"Grade {students * len(lessons):,}, of all {len(lessons)} lessons", str(cost))
 
 
 def _copy_of_lesson(root: Path) -> Course:
