@@ -35,6 +35,8 @@ def test_release_from_the_wheel_solve_from_the_bundle_and_grade(tmp_path):
     shell(CHECKOUT, *UV, "build", "--wheel", "--out-dir", home)
     command = environment(home, "teacher", next(home.glob("*.whl"))) / "svm-course"
     shell(home, command, "release", "bundle", "--lesson", LESSON.name)
+    refusal = subprocess.run([command, "edit"], capture_output=True, text=True, timeout=120)
+    assert refusal.returncode == 1 and "svm-course copy" in refusal.stderr
 
     student = environment(home / "bundle", ".venv", "-r", "requirements.txt")
     found = "import importlib.util as u; print(u.find_spec('svmgrade'), u.find_spec('nbgrader'))"

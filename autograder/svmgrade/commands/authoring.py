@@ -21,11 +21,17 @@ def copy(directory: Annotated[Path, typer.Argument(help="A new folder.")]) -> No
 
 def edit(context: typer.Context, course: CourseDir = None) -> None:
     """Open the master lessons in JupyterLab. Further options go to JupyterLab."""
-    from svmgrade.course import Course
+    from svmgrade.course import PACKAGE, Course
+    from svmgrade.errors import CourseError
     from svmgrade.hidden import environment
     from svmgrade.jupyter import open_lab
 
     opened = Course.open(course)
+    if opened.root == PACKAGE:
+        raise CourseError(
+            "An upgrade would wipe out edits to the installed lessons. Make your own with "
+            "`svm-course copy DIR`, and give it with --course."
+        )
     os.environ.update(environment(opened))
     open_lab(opened.root, opened.select()[0].path, context.args)
 

@@ -127,7 +127,7 @@ def is_one_course(files: list[File], depth: int, lessons: Collection[str]) -> bo
     if any(file.parts[depth : depth + 2] == ("lib", "svmlab") for file in files):
         entries = _entries([file for file in files if file.suffix in (".ipynb", ".zip")], depth)
     names = {EXTENSIONS.sub("", entry) for entry in entries if not entry.startswith("Untitled")}
-    return bool(names) and names <= {*lessons, "notebooks"}
+    return bool(names) and names <= {*lessons, "notebooks", "svmlab"}
 
 
 def sort_by_student(files: list[File], depth: int) -> tuple[Layout, list[HandIn], list[str]]:

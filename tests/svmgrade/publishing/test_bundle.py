@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from svmgrade.compiling import load_checks
 from svmgrade.course import Course
+from svmgrade.intake import collect
 from svmgrade.publishing.bundle import bundle
 from svmlab.checking.plain import encode
 from tests.courses import copy_of, editing, graded_cell, run
@@ -62,6 +63,14 @@ def test_some_lessons_only(mini_course, tmp_path):
     assert sum("/checks/" in name for name in names) == 2
     result = run("release", tmp_path / "other", "--lesson", "01_line")
     assert result.exit_code == 1 and "03_hard_margin" in result.output
+
+
+@pytest.mark.parametrize("name", ["mine", "mine.zip"])
+def test_a_whole_bundle_handed_in_is_one_students_work(mini_course, tmp_path, name):
+    run("release", tmp_path / name, "--course", mini_course.root)
+    with collect(tmp_path / name, mini_course) as batch:
+        found = [(each.student, each.lesson, each.problem) for each in batch]
+    assert found == [("mine", lesson, "") for lesson in mini_course.lessons]
 
 
 def test_release_never_overwrites(mini_course, tmp_path):
