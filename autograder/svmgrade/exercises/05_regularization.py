@@ -667,7 +667,8 @@ def error_rates(
     for train, test in folds:
         A, B = scale(X[train], X[test])
         w, b = fit(A, y[train], 1 / (2 * len(A) * C))
-        rates.append(np.mean(np.where(B @ w + b >= 0, 1, -1) != y[test]))
+        scores = np.round(B @ w + b, 6)  # So that a score of 0 is 0 on every machine.
+        rates.append(np.mean(np.where(scores >= 0, 1, -1) != y[test]))
     return np.array(rates)
 
 
