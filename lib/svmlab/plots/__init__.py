@@ -4,7 +4,7 @@
 `svg` draw; none of these, nor matplotlib, is imported until a figure is shown.
 """
 
-from .comparing import compare_lines, compare_points
+from .comparing import compare_lines, compare_points, verdict_view
 from .layers import (
     Arrow,
     Ball,
@@ -61,4 +61,5 @@ __all__ = [
     "images",
     "kernel_classifier",
     "limits",
+    "verdict_view",
 ]

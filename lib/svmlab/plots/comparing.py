@@ -3,6 +3,8 @@
 The answer may be anything that a wrong program returns: zero, NaN, huge or far out of view.
 """
 
+from typing import Any
+
 import numpy as np
 
 from .layers import Hyperplane, Layer, Markers, Numbers, Points, Rings, Segments, in_plane
@@ -10,6 +12,11 @@ from .ready import chosen, limits
 from .scene import Scene
 
 Line = tuple[Numbers, float]
+
+
+def verdict_view(X: Numbers, padding: float, equal: bool = True) -> dict[str, Any]:
+    """The size of a verdict's picture, and limits round the points X that fill it."""
+    return {"size": (380, 285), **limits(X, padding, aspect=4 / 3 if equal else None)}
 
 
 def compare_lines(
@@ -63,8 +70,7 @@ def _view(points: np.ndarray) -> dict:
     points = points if len(points) else np.zeros((1, 2))
     spans = np.ptp(points, axis=0)
     equal = bool(spans.min() == 0 or spans.max() < 20 * spans.min())
-    view = limits(points, 0.2, aspect=4 / 3 if equal else None)
-    return {"xlabel": "x₁", "ylabel": "x₂", "equal": equal, "size": (380, 285), **view}
+    return {"xlabel": "x₁", "ylabel": "x₂", "equal": equal, **verdict_view(points, 0.2, equal)}
 
 
 def _why_unseen(line: Hyperplane, view: dict) -> str:

@@ -62,9 +62,9 @@ class Weights(Close):
             plots.Arrow([0, 0], answer, color="orange", label="yours"),
             plots.Arrow([0, 0], case.expected, color="grey", style="dashed", label="expected"),
         ]
-        view = plots.limits([[0, 0], answer, case.expected], 0.25, aspect=4 / 3)
+        view = plots.verdict_view([[0, 0], answer, case.expected], 0.25)
         alt = f"Two arrows: your w is {answer.round(2)}, and not {case.expected.round(2)}."
-        return plots.Scene(arrows, alt=alt, xlabel="w₁", ylabel="w₂", size=(380, 285), **view)
+        return plots.Scene(arrows, alt=alt, xlabel="w₁", ylabel="w₂", **view)
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,5 @@ class Strip(Drawn):
 
 
 def _scene(layers: list[Layer], held: Any, alt: str, caption: str) -> Scene:
-    view = svmlab.plots.limits(held, 0.25, aspect=4 / 3)
-    return svmlab.plots.Scene(
-        layers, alt=alt, caption=caption, xlabel="x₁", ylabel="x₂", size=(380, 285), **view
-    )
+    view = svmlab.plots.verdict_view(held, 0.25)
+    return svmlab.plots.Scene(layers, alt=alt, caption=caption, xlabel="x₁", ylabel="x₂", **view)

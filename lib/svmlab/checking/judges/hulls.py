@@ -49,9 +49,9 @@ class Membership(Close):
             plots.Points(P),
             plots.Markers(z, shape="star", size=8, color="orange", label="z"),
         ]
-        view = plots.limits(np.vstack([P, z]), aspect=4 / 3)
+        view = plots.verdict_view(np.vstack([P, z]), 0.12)
         alt = f"The hull of {len(P)} points, and z as a star. {told}"
-        return plots.Scene(layers, alt=alt, caption=told, size=(380, 285), **view)
+        return plots.Scene(layers, alt=alt, caption=told, **view)
 
 
 @dataclass(frozen=True)

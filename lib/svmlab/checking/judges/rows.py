@@ -51,7 +51,7 @@ def _ringed(wrong: np.ndarray, case: Case, slacks: bool = False) -> Scene | None
         return None
     rows = np.flatnonzero(wrong).tolist()
     alt = f"The points, the line and its band. Your answer is wrong at the ringed rows, {rows}."
-    view = plots.limits(X, 0.2, aspect=4 / 3)
-    scene = plots.classifier(X, y, w, b, slacks=slacks, alt=alt, size=(380, 285), **view)
+    view = plots.verdict_view(X, 0.2)
+    scene = plots.classifier(X, y, w, b, slacks=slacks, alt=alt, **view)
     numbers = [plots.Text(X[row], f"row {row}", offset=(9, 9), size=11) for row in rows]
     return scene.add(plots.Rings(X[wrong], label="look here"), *numbers)

@@ -80,8 +80,8 @@ class Tube(Variant):
             plots.Markers(points),
         ]
         alt = f"Your line has slope {answer[0][0]:.3g}; the best one has slope {best[0][0]:.3g}."
-        view = plots.limits(points, 0.25, aspect=4 / 3)
-        return plots.Scene(layers, alt=alt, xlabel="x", ylabel="y", size=(380, 285), **view)
+        view = plots.verdict_view(points, 0.25)
+        return plots.Scene(layers, alt=alt, xlabel="x", ylabel="y", **view)
 
 
 @dataclass(frozen=True)
